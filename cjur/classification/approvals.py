@@ -9,10 +9,11 @@ from cjur.classification.outcomes import Outcome, Reading
 # What "homologo" may approve. The object named first wins, and None is no sentence.
 _APPROVED = [
     (r"transacao penal|composicao civil|remissao", Reading(Outcome.OUTRA, "penal")),
-    (r"acordo (?:de nao persecucao|de colaboracao|parcial)|calculos?|laudo|contas?\b|honorarios", None),
+    (r"acordo (?:de (?:nao persecucao|colaboracao|calendari)|parcial)", None),
+    (r"calculos?|laudo|contas?\b|honorarios", None),
     (r"flagrante|arremat|avaliacao|leilao|valor(?! de titulo)|cessao|habilitacao", None),
     (r"arquivamento|suspensao|prisao", None),
-    (r"acordo (?:quanto|sobre|relativo|referente)[^,]{0,40}(?:provisori|periciais)", None),
+    (r"acordo (?:quanto|sobre|relativo|referente|de parcelamento)[^,]{0,40}(?:provisori|periciais)", None),
     (
         r"(?:desistencia|renuncia) (?:\w+ )?(?:d[aoe]s?|a[os]?|quanto a\w*) (?:\w+ ){0,2}?"
         rf"(?:{APPEAL}|prazo|testemunha|oitiva|prova|pericia|depoimento|penhora|mandato|excedente|recorrer"
@@ -43,17 +44,23 @@ _OTHER_OBJECT = re.compile(
     r" [oa]s? (?!pedido|pleito|requerimento|peticao|termo|instrumento|proposta|minuta|manifestacao|clausula"
     r"|condic|vontade|que\b|presente|referid|convencao)\w+ (?!e )\w+ "
 )
+_BESIDE_THE_POINT = re.compile(
+    r"\bde acordo com\b|, inclusive [^,]{0,80},"
+    r"| a (?:desistencia do|renuncia ao) prazo recursal,? e(?= [oa] )"
+)
 
 
 def read_approval(clause: str, context: str) -> Reading | None:
     """Read what follows "homologo" or "homologada"."""
     lead = context.partition(clause)[0] if clause else context.rpartition("homolog")[0]
-    clause = re.sub(r"\bde acordo com\b|, inclusive [^,]{0,80},", "", clause)
+    clause = _BESIDE_THE_POINT.sub("", clause)
     match = _find_object(clause)
     if match and not _OTHER_OBJECT.match(clause[: match.start()]):
         assert match.lastindex is not None
         return _APPROVED[match.lastindex - 1][1]
     # With no object of its own, the verb approves what was named last.
+    if re.match(r" [oa] presente(?:,| para |$)", clause) and _is_an_offer(lead):
+        return Reading(Outcome.ACORDO, "transacao")
     if re.match(r"-[oa]\b|(?:,? por sentenca)?(?:,? para que (?:\w+ ){0,8}efeitos[\w ]{0,25})?$", clause):
         named = list(_APPROVED_OBJECT.finditer(re.sub(r"\bde (?:acordo|conciliacao)\b", "", lead)))
         if named and re.fullmatch(SETTLEMENT, named[-1][0]):
@@ -67,3 +74,7 @@ def _find_object(clause: str) -> re.Match[str] | None:
     """Asides may name other things first: "homologo, dispensados os honorários, a desistência"."""
     asides = re.match(r"(?:,[^,]{0,200}){1,6}?, [oa]s? (?:pedido de |presente )?", clause)
     return (asides and _APPROVED_OBJECT.match(clause, asides.end())) or _APPROVED_OBJECT.search(clause)
+
+
+def _is_an_offer(lead: str) -> bool:
+    return "proposta" in lead and not re.search(r"\b(?:honorarios|perit|leil|arremat)", lead)

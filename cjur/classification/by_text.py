@@ -1,19 +1,21 @@
 """Classifies a movement from its words alone, by weighing its title against its ruling."""
 
-from cjur.classification.clerical import is_clerical
+from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL
+from cjur.classification.clerical import before_notice, is_clerical
+from cjur.classification.declaration import REVISION
 from cjur.classification.grounds import words
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
-from cjur.classification.signs import read_signs
+from cjur.classification.signs import LETTERHEAD_LENGTH, read_signs
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 2
+TEXT_RULES_VERSION = 3
 
 OPENING_LENGTH = 600
 # The decision on embargos de declaração is also headed "Sentença".
-_ON_EMBARGOS = words(r"(?<!eventuais )(?<!futuros )embargos (?:de )?declara|art\w* 1022\b")
+_ON_EMBARGOS = words(r"(?<!eventuais )(?<!futuros )embargos (?:de )?declara|art\w* 1022\b|sentenca embargada")
 
 
 def read_text(text: str) -> Reading:
@@ -24,18 +26,26 @@ def read_text(text: str) -> Reading:
 def read_normalized(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
-    if is_clerical(title):
+    if is_clerical(title) or _is_a_notice(text):
         echo = ruling.outcome if ruling and ruling.is_sentence else None
         return Reading(Outcome.NAO_SENTENCA, "publicacao" if echo else "titulo.ato_de_cartorio", echo=echo)
     titled = read_title(title)
     if ruling:
-        return titled if titled and not _outweighs(ruling, titled, title) else ruling
+        if not titled or _outweighs(ruling, titled, title):
+            return ruling
+        return AFTER_AN_APPEAL if _opens_on_an_appeal(ruling, titled, title) else titled
     reading = titled or _read_report(title) or read_signs(text)
     if not reading:
         return Reading(Outcome.NAO_SENTENCA, "sem_dispositivo")
     if reading.is_sentence and reading.unstated and _ON_EMBARGOS.search(text[:OPENING_LENGTH]):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     return reading
+
+
+def _is_a_notice(text: str) -> bool:
+    """A sentence may end by ordering its own notice, so only a letterhead may come first."""
+    letterhead = before_notice(text[:LETTERHEAD_LENGTH])
+    return letterhead is not None and not (read_title(title_of(letterhead)) or read_rulings(letterhead))
 
 
 def _read_report(title: str) -> Reading | None:
@@ -46,10 +56,18 @@ def _read_report(title: str) -> Reading | None:
     return None
 
 
+def _opens_on_an_appeal(ruling: Reading, titled: Reading, title: str) -> bool:
+    """After "Vistos", an appeal may be what is decided or what sent the case back, so a person decides."""
+    may_be_a_sentence = ruling.is_sentence or ruling == AFTER_AN_APPEAL
+    return may_be_a_sentence and titled.rule == "titulo.recurso" and title.startswith("vistos")
+
+
 def _outweighs(ruling: Reading, titled: Reading, title: str) -> bool:
     is_prose = " - " not in title
+    if ruling.rule == REVISION and not titled.is_sentence:
+        return True
     # An appeal's headnote opens by naming the sentence under appeal.
-    if ruling.rule == "dispositivo.recurso" and (is_prose or title.startswith("sentenca")):
+    if ruling in (ON_APPEAL, PERHAPS_ON_APPEAL) and (is_prose or title.startswith("sentenca")):
         return True
     # "Extinta a execução, os embargos perdem o objeto" is a reason, and the ruling comes after it.
     if is_prose and "," in title.partition(". ")[0] and ruling.is_sentence and not ruling.unstated:

@@ -29,7 +29,7 @@ _SAID_OF_IT = re.compile(
     r"(?<![ (]d[oa])(?<! [oae])(?<! parte)(?<! ao)(?<! pel[oa])(?<!registro)(?<!inicial) "
     r"(?:(?:requer|indefer|discut|mant|descumpr)id"
     r"|(?:pleite|solicit|comunic|adi|sustent|aleg|public|disponibiliz"
-    r"|registr|transit|anul|reform|confirm|cass)ad)[oa]\b(?! em audiencia)"
+    r"|registr|transit|anul|reform|confirm|cass)ad|distribuid)[oa]\b(?! em audiencia)"
 )
 STILL_TO_COME = words(
     r"pedido(?:$| d(?!.*homologad))|requeri(?:mento|d[oa]$)|proposta|minuta",
@@ -39,10 +39,16 @@ STILL_TO_COME = words(
     r"(?:manifest|intim|cit)em?-se|digam?\b|vista\b",
 )
 
+# The verbs of a party, a prosecutor or a member of a panel, who conclude in the same words as a judge.
+ASKS = (
+    r"(?:requer(?:em?|emos|-se|eu|eram)?|requeiro|ped(?:em?|iu|iram)|pleite(?:iam?|ou|aram)"
+    r"|(?:pugn|postul|opin)(?:o|am?|ou|aram)|espera|manifesta|dign[ea]-se|acordam|voto)\b"
+)
 # What leads up to a verb that does not rule: a denial, a condition, a request or a quotation.
 NOT_RULING = re.compile(
     r"\b(?:nao|nem|deixo de|deixa de|em que) (?:[oa]s? |cabe |ha como )?$"
     r"|(?:^|[.;] )caso (?:contrario|haja|seja|(?:\w+ ){0,3}nao)\b[^.]*$"
+    r"|(?:^|[.;] )em caso de (?:pagamento|deposito|inercia|silencio|descumprimento)\b[^.]*$"
     r"|\b(?:onde se le|leia-se|(?:a|fazer|deve|devendo|devera) constar)\b[^.]*$"
     r"|\b(?:verbis|transcrevo|transcrit[oa]|seguinte (?:redacao|dispositivo)|(?:minuta|modelo) de"
     r"|cuj[oa] (?:dispositivo|teor)"
@@ -66,28 +72,55 @@ HEADNOTE = words(
     r"(?:irresignacao|insurgencia|inconformismo|precedentes)\b",
     r"(?:recurso|apelo|apelacao) (?:d[aeo]s?|interpost[oa]) (?!.*\bprazo)",
 )
+# A panel's ruling closes with its vote, or with the source that cites it. A jury also votes.
+BY_A_PANEL = re.compile(
+    r"^(?!.*\b(?:juri|conselho|junta)\b).{0,120}?[,.-] ?"
+    r"(?:(?:por maioria|(?:por|a) unanimidade|(?:decisao |votacao )?unanime|v u)(?: de votos)?\W*$"
+    r"|\([^()]{0,80}\brel(?:\.|atora?) (?:min|des)[^()]{0,120}\)\W*$)"
+)
 
 # CPC 354 and 356: a ruling on part of a case is an interlocutory decision.
 PART_OF_THE_MERITS = words(
     r"art\w{0,4} ?356\b(?! do (?:codigo civil|cc\b))|julgamento (?:antecipado )?parcial"
 )
+_AS_TO = r"(?:quanto|relacao) a(?!\w{0,2} (?:custas|despesas|honorarios|depositos?|documentos))"
 PART_OF_THE_CASE = words(
     r"pross(?:ig|egu)[^.]{0,50}\b(?:quanto|relacao|demais|remanescente|apenas|somente"
     r"|(?:contra|em face d?)\w{0,2} (?:[oa]s? )?(?:co-?rr?e|outr|primeir|segund))",
-    r"(?:quanto|relacao) a[^.]{0,120}(?:\. [^.]{0,40})?"
+    rf"{_AS_TO}[^.]{{0,120}}(?:\. [^.]{{0,40}})?"
     r"\b(?:cite-se|pross(?:iga|eguindo|eguira)(?![^.]{0,40}principa))",
     r"(?:feito|processo|execucao|acao|demanda)(?: principal)? (?:\w+ )?"
     r"(?:prossegu(?:e|ira|ir)|segu(?:e|ira)|continua(?:ra)?) "
     r"(?:contra|quanto|em (?:face|relacao)|seu curso|com)\b",
     r"siga(?:-se)? (?:\w+ ){0,2}(?:contra|quanto|em (?:face|relacao))\b",
-    r"(?:quanto|relacao) a[^.]{0,120}(?:\. [^.]{0,60})?"
+    rf"{_AS_TO}[^.]{{0,120}}(?:\. [^.]{{0,60}})?"
     r"\b(?:exclu[^.]{0,60}\bpolo|especifiquem|dos demais)",
-    r"(?:quanto|relacao) a[^.]{0,160}\.(?:[^.]{0,20}\.)?[^.]{0,60}\bdemais\b"
-    r"(?! (?:pedidos|questoes) (?:\w+ )?prejud)",
+    rf"{_AS_TO}[^.]{{0,160}}\.(?:[^.]{{0,20}}\.)?[^.]{{0,60}}\bdemais\b"
+    r"(?! (?:pedidos|questoes) (?:\w+ )?prejud| (?:disposic|providenc|formalidad))",
     r"desistencia (?:\w+ ){0,2}(?:quanto|em relacao) a\w* (?:co-? ?rr?e|corre|segund|terceir)",
+    r"merito,? (?:no particular|nes[st]e (?:ponto|particular))",
+    r"prossiga-se pel[oa] (?:principal|saldo|restante)",
+    r"aguarde-se (?:\w+ ){0,4}contestacao|digam (?:\w+ ){0,4}provas",
     r"354,? (?:caput e )?par\w* unico|(?:dou|declaro) [^.]{0,20}saneado|designo audiencia|fica designad",
     r"parcialmente extint|extint[oa] (?:\w+ ){0,2}(?:apenas|somente|exclusivamente) (?:em relacao|quanto)",
 )
+# A settlement says what will go on if it is broken. Against other defendants, the case goes on anyway.
+_IF_BROKEN = re.compile(
+    r"(?<=[.,;] )(?:(?:(?:em caso|no caso|na hipotese) de|havendo|no) "
+    r"(?:descumprim|inadimpl|nao pagam|atraso)"
+    r"|(?:descumprid|inadimplid)[oa] [oa]\b|nao (?:havendo|sendo) (?:o )?(?:pag|cumpri))"
+    r"(?![^.;]{0,200}\b(?:demais|outr[oa]s?|segund[oa]|co-?rr?eu?s?)\b)[^.;]{0,200}"
+)
+# Embargos are a case of their own, and the enforcement that they held up is another.
+_ENDS_EMBARGOS = re.compile(
+    r"[^.]{0,20}\b(?:extint[oa]s|extingo|inicial d)[^.]{0,20}?os (?:presentes )?embargos\b"
+    r"(?![^.]{0,80}\b(?:apenas|somente|em parte)|(?:(?!prossi?e?g)[^.]){0,80}\b(?:quanto|relacao) a)"
+)
+
+
+def leaves_a_part(ending: str) -> bool:
+    """Tell whether the case goes on after the ruling that opens `ending`."""
+    return not _ENDS_EMBARGOS.match(ending) and bool(PART_OF_THE_CASE.search(_IF_BROKEN.sub("", ending)))
 
 
 def is_reported(part: str, following: str) -> bool:

@@ -7,15 +7,16 @@ from cjur.classification.grounds import THEREFORE, words
 
 # How far from a verb its quotation may open, and its source be named.
 REACH = 600
+# How far before a verb the words that deny or report it may lie.
+LEAD_LENGTH = 160
 
 _OPEN_QUOTE = re.compile(r"""(?:^|[ (:])"(?! )(?:[^"]|"[a-z]")*$""")
 _SOURCE_BEFORE = words(
     r"seguintes termos|nes[st]es termos|veja-se|vejamos|confira|cito\b|colaciono|segundo\b|doutrina|licao"
     r"|leciona|ensina|precedente|jurisprudencia|ementa|assim se|sentido|e ainda|trecho"
 )
-_SOURCE_AFTER = re.compile(
-    r'[^"]*"[ .]*\((?:tj|tr[ft]|st[jf]|tst|resp|apel|ag|rel\b|[^)]{0,120}\b(?:ed|p) ?\.? ?\d)'
-)
+SOURCE = r"\((?:tj|tr[ft]|st[jf]|tst|resp|apel|rel\b)"
+_SOURCE_AFTER = re.compile(rf'[^"]*"[ .]*(?:{SOURCE}|\(ag|\([^)]{{0,120}}\b(?:ed|p) ?\.? ?\d)')
 # "Extingue-se a execução" states a rule as readily as it applies one. These words show that it is applied.
 _APPLIED = words(
     THEREFORE,
@@ -24,6 +25,11 @@ _APPLIED = words(
     r"(?:nos termos|na forma|com (?:base|fulcro|fundamento)|por forca|a teor) [dn]os? art",
     r"para que (?:produza|surta)|por sentenca,|arquive|intime|custas|publique|p r i",
 )
+
+
+def words_before(text: str, position: int, length: int) -> str:
+    """Return the words between the last full stop and that place, up to a length."""
+    return text[max(0, position - length) : position].rpartition(".")[2]
 
 
 def is_disowned(text: str, position: int, lead_length: int) -> bool:

@@ -48,6 +48,9 @@ _AWARD = re.compile(
     r"|revisar)"
     r"|[an]o pagamento)(?![^;]{0,60}\b(?:custas|despesas|honorarios|multa|ma-? ?fe|sucumb))"
 )
+_AS_ASKED = re.compile(
+    r" os? pedidos? (?:\w+ )?(?:[dn]a (?:peticao )?)?(?:inicia(?:l|is)|exordial)\b(?! d[aeo] )"
+)
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 # Rules for what tells who won, in a text that says elsewhere that it decides the claim.
@@ -88,6 +91,8 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
         return Reading(Outcome.OUTRA, "penal")
     if grounds.ELECTORAL.search(clause):
         return Reading(Outcome.OUTRA, "eleitoral")
+    if re.search(r"\bpara (?:\w+ ){0,3}(?:decretar|declarar)(?:,[^,]{0,60},)? a falencia\b", clause):
+        return Reading(Outcome.OUTRA, "falencia")
     return Reading(outcomes.pop() if len(outcomes) == 1 else Outcome.PARCIALMENTE_PROCEDENTE, "merito")
 
 
@@ -116,14 +121,15 @@ def request_reader(*, granted: bool) -> Callable[[str, str], Reading | None]:
         at_once = re.search(r"\bliminarmente", clause[: match.end()])
         if granted and at_once:
             return None
-        if re.match(r",? (?:\w+ )?(?:liminar|em carater liminar)", clause[match.end() :]):
+        if re.match(r",? (?:\w+ )?(?:(?:de )?liminar|em carater liminar)", clause[match.end() :]):
             return None
         if (match["claim"] or match["request"]) and not _is_the_claim(match, context):
-            return None if granted or grounds.INCIDENT.search(clause) else Reading(Outcome.OUTRA, REFUSAL)
+            aside = grounds.INCIDENT.search(clause) or grounds.SIDE_CLAIM.search(clause)
+            return None if granted or aside else Reading(Outcome.OUTRA, REFUSAL)
         if match["part"] or re.match(rf"[ ,]*{IN_PART}", clause[match.end() :]):
             outcome = Outcome.PARCIALMENTE_PROCEDENTE
         elif (match["writ"] or at_once) and re.search(
-            r"\bsem (?:\w+ ){0,3}merito|\bintempest|\bart\w* 485", clause
+            r"\bsem (?:\w+ ){0,3}merito|\bintempest|\bart\w* (?:485|6o?\b.{0,15}\b5o?\b)", clause
         ):
             return Reading(Outcome.EXTINCAO_SEM_MERITO, "extincao.sem_merito")
         else:
@@ -156,11 +162,11 @@ def _is_the_claim(match: re.Match[str], context: str) -> bool:
 
 def read_grant(clause: str, context: str) -> Reading | None:
     """Read "defiro" and "condeno", which decide the claim only where the judge says so (CPC 487, I)."""
-    if re.match(rf"[ ,]*(?:{IN_PART}[ ,]+)?a seguranca\b(?! d[oe] juizo)", clause):
+    if re.match(rf"[ ,]*(?:{IN_PART}[ ,]+)?a seguranca\b", clause):
         return request_reader(granted=True)(clause, context)
     if grounds.CANDIDACY.match(clause):
         return Reading(Outcome.OUTRA, "eleitoral")
-    if _AWARD.match(clause) and not grounds.CLAIM_DECIDED.search(clause):
+    if (_AWARD.match(clause) or _AS_ASKED.match(clause)) and not grounds.CLAIM_DECIDED.search(clause):
         return Reading(Outcome.OUTRA, AWARD)
     for_the_claimant = re.match(
         rf"[ ,]*(?:{IN_PART}[ ,]+)?[oa]s? (?:demais )?(?:pedidos?\b|pleitos?\b|{_DEFENDANT})", clause

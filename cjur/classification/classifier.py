@@ -7,6 +7,7 @@ import msgspec
 
 from cjur.classification.by_text import read_normalized
 from cjur.classification.codes import HEADINGS, RESULT_IN_TEXT, CodeTable
+from cjur.classification.declaration import REVISION
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Doubt, Origin, Outcome, Reading
 from cjur.classification.titles import title_of
@@ -55,7 +56,7 @@ def classify(text: str, code: int | None, *, table: CodeTable, phrases: Phrases)
         if reading.is_sentence and code in table.outros_atos:
             doubts.append(Doubt.DISAGREEMENT)
         return Classification(reading.outcome, Origin.TEXT, reading.rule, tuple(doubts), reading.echo)
-    if code in RESULT_IN_TEXT:
+    if code in RESULT_IN_TEXT or (reading.rule == REVISION and coded == reading.outcome):
         doubts = [Doubt.UNSTATED]
     else:
         doubts = [Doubt.DISAGREEMENT] if _contradicts(reading, coded) else []

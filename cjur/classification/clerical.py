@@ -34,7 +34,19 @@ _NOTICE = words(
     r"teor do ato|(?:^|(?<=- ))(?:intimacao|ciencia)(?: as partes)? (?:acerca |do teor )?da (?:r )?sentenca",
     r"fica (?:\w+\.? ){0,5}intimad\w+ (?:\w+ ){0,4}da (?:r )?sentenca",
 )
+# These hand over to the sentence's own words, and may stand below a long letterhead.
+_QUOTES_A_SENTENCE = words(
+    r"(?:tomar(?:em)? ciencia|(?<!em )vista a|intim(?:ar|o)\b|ficam? (?:\w+\.? ){0,5}intimad)\w* "
+    r"(?:\w+\.? ){0,6}da (?:r )?sentenca[^.]{0,100}:",
+    r"certifico\b[^.]{0,60}\bsentenca[^.]{0,100}:",
+)
 
 
 def is_clerical(title: str) -> bool:
     return bool(_NOTICE.search(title)) or bool(_CLERICAL.match(title) and not _JUDGE_SPEAKS.match(title))
+
+
+def before_notice(opening: str) -> str | None:
+    """Return what comes before a notice that quotes a sentence, or None where there is no such notice."""
+    notice = _QUOTES_A_SENTENCE.search(opening)
+    return opening[: notice.start()] if notice else None

@@ -21,18 +21,22 @@ def _letter(letter: str) -> str:
     return rf"""iii[, -]{{0,3}}(?:alinea |letra |al\.? )?["'(]? ?{letter}"""
 
 
-IN_PART = r"(?:parcial(?: ?mente)?|em (?:\w+ )?parte)"
+IN_PART = r"(?:parcial(?: ?mente)?|em (?:\w+ )?parte|de (?:forma|modo|maneira) parcial)"
+_AS_FILED = (
+    r"(?: (?:formulad|deduzid|contid)[oa]s?)?(?: (?:na (?:peticao )?)?(?:inicia|exordia|autora)(?:l|is))?"
+)
 RESULT = re.compile(
     rf"\b(?P<before>{IN_PART},? )?(?P<denied>im|in|nao )?proceden(?:tes?|cia)\b"
-    rf"(?P<after>[ ,(]{{1,3}}(?:(?:[oa]s?|d[oa]s?) (?:pedidos?|acao|pretensao),? )?"
-    rf"(?:mas )?(?:apenas |somente |so )?{IN_PART})?"
+    rf"(?P<after>[ ,(]{{1,3}}(?:(?:[oa]s?|d[oa]s?) (?:pedidos?|acao|pretensao){_AS_FILED},? )?"
+    rf"(?:mas )?(?:apenas |somente |so )?(?:{IN_PART}|parte(?= d[oa]s? (?:pedido|pretens|pleito))))?"
 )
 SETTLEMENT = (
     r"(?:acordos?|transac(?:ao|oes)|(?:auto)?composicao|conciliacao|avenca|ajuste|pacto|pactua(?:do|ram)"
-    r"|acordado|ajustamento de conduta|transigi\w+|conciliad[oa]s)\b"
+    r"|acordado|termos (?:ajustad|acordad|pactuad|avencad)os"
+    r"|ajustamento de conduta|transigi\w+|conciliad[oa]s)\b"
 )
 WRIT = (
-    r"(?:seguranca|ordem(?! de (?!seguranca|habeas))|writ|mandamus|habeas data"
+    r"(?:seguranca(?! d[oe] juizo)|ordem(?! de (?!seguranca|habeas))|writ|mandamus|habeas data"
     r"|mandado de (?:seguranca|injuncao)"
     r"|injuncao)\b"
 )
@@ -61,8 +65,11 @@ STATUS = (
 )
 # Questions decided along the way. Deciding them does not end the case.
 INCIDENT = words(
-    APPEAL,
-    r"incidente|excecao|conflito|desconsideracao|suspeicao|tutela (?!cautelar)|gratuidade|justica gratuita",
+    # "Liberação de recursos" is about money.
+    rf"(?!(?<=de )recursos|(?<=dos )recursos){APPEAL}",
+    r"incidente|excecao|conflito|desconsideracao|suspeicao|gratuidade|justica gratuita|correici|correicao",
+    r"tutela (?!cautelar|(?:\w+ ){0,4}antecedente)",
+    r"redirecionamento|impenhorabilidade|suspensao d[oa] (?:execucao|processo|feito)",
     # CPC 332: "improcedência liminar do pedido" decides the claim.
     r"liminar\b(?! d[oa]s? (?:pedido|acao|demanda|pretensao))",
     r"impugnacao (?:a[os]? |d[oa] )?"
@@ -85,11 +92,12 @@ CRIMINAL = words(
     rf"reclusao|detencao|pena privativa|{_JUVENILE_MEASURE}|ato infracional|remissao (?:a|ao) adolescente",
 )
 RIGHT_TO_PUNISH = words(r"punibilidade|punitiva|executoria (?:estatal|do estado)")
+REGISTRATION = r"(?:(?:pedido|requerimento)s? de )?registros? d[ae]s? candidatura"
 ELECTORAL = words(
-    r"(?:investigacao(?: judicial)?|propaganda|representacao|pesquisa) eleitoral|mandato eletivo"
-    r"|registro de candidatura|9504\b"
+    r"(?:investigacao(?: judicial)?|propaganda|representacao|pesquisa) eleitoral|mandato eletivo|9504\b",
+    REGISTRATION,
 )
-CANDIDACY = re.compile(r" [oa]s? (?:(?:pedido|requerimento)s? de )?registros? d[ae]s? candidatura")
+CANDIDACY = re.compile(rf" [oa]s? {REGISTRATION}")
 PRESCRIPTION = r"(?:prescri(?:cao|t[oa]s?)|decadencia)\b"
 # Barring only the older instalments of a claim ends nothing.
 OLDER_INSTALMENTS = (
@@ -102,6 +110,8 @@ _WITHOUT_MERITS = words(
     r"art\w{0,4} ?(?:485|267|775)\b",
     r"art\w{0,4} ?(?:51|53)\b.{0,50}(?:9099|lje\b|juizados)|art\w{0,4} ?26\b.{0,30}(?:6830|lef\b|execuc)",
 )
+_MOOT = r"perda (?:\w+ )?d[eo] (?:objeto|interesse)"
+_FEES = r"(?:custas|despesas|taxa|preparo|diligencia)"
 _GROUNDS = [
     (Outcome.EXTINCAO_SEM_MERITO, "sem_merito", _WITHOUT_MERITS),
     (Outcome.ACORDO, "transacao", words(_article("487", _letter("b")), _article("269", "iii"))),
@@ -114,14 +124,20 @@ _GROUNDS = [
             r"reconhecimento (?:juridico )?d[ao] (?:procedencia|pedido)",
         ),
     ),
+    # A payment that leaves the claim with no object is not the end of an enforcement.
+    (
+        Outcome.EXTINCAO_SEM_MERITO,
+        "causa_sem_merito",
+        re.compile(rf"^(?!.*\b(?:924|794|execucao)\b).*\b{_MOOT}"),
+    ),
     (
         Outcome.EXTINCAO_COM_MERITO,
         "fim_da_execucao",
         words(
             r"(?:924|925|794|795)\b|satisf[ae]|quita[cd]|adimpl|remissao da divida",
-            r"cumprimento (?:integral )?d(?:a obrig|o acordo)",
-            r"(?<!\bao )(?<!\bno )pagamento(?! d[aeo]s? (?:custas|despesas|taxa))",
-            r"(?:foi|foram|esta|integralmente) pag[oa]s?\b(?! [oa]s? (?:custas|despesas|taxa))",
+            r"cumprimento (?:integral )?d(?:a obrig|o acordo)|(?<!nao )cumprido (?:integralmente )?o acordo",
+            rf"(?<!\bao )(?<!\bno )pagamento(?! d[aeo]s? {_FEES})",
+            rf"(?:foi|foram|esta|integralmente) pag[oa]s?\b(?! [oa]s? {_FEES})",
         ),
     ),
     (
@@ -141,8 +157,7 @@ _GROUNDS = [
             r"desist|abandon|negligencia|inercia|pressuposto|condic\w+ da acao|perempcao|litispendencia",
             r"coisa julgada|arbitragem|intransmissi|confusao|continencia|ilegitimidade|inepcia"
             r"|carencia (?:d[ae] (?:acao|interesse)|superveniente)",
-            r"(?:falta|ausencia|inexistencia) d(?!e (?:impugnac|oposic))"
-            r"|perda (?:\w+ )?d[eo] (?:objeto|interesse)|incompetencia",
+            rf"(?:falta|ausencia|inexistencia) d(?!e (?:impugnac|oposic))|{_MOOT}|incompetencia",
             r"nao (?:encontrad|localizad)|inadmissibilidade|falecid|indeferi|cancelamento d|contumacia",
             r"autos extintos por renuncia|nao comparec|deixou de comparecer",
         ),
@@ -151,7 +166,14 @@ _GROUNDS = [
 ]
 _SET_ASIDE = words(
     r"(?:afast|rejeit|respeitad|observad|nao (?:consumad|ocorr|ha))\w* (?:a |\w+ de |a \w+ de )?"
-    rf"(?:{PRESCRIPTION}|inepcia|ilegitimidade|litispendencia|coisa julgada|incompetencia)"
+    rf"(?:{PRESCRIPTION}|inepcia|ilegitimidade|litispendencia|coisa julgada|incompetencia)",
+    r"prescricao (?:quinquenal )?d[ao]s (?:parcelas|creditos anteriores)|desistencia do prazo",
+    rf"{PRESCRIPTION},? (?:que (?:afasto|rejeito)|(?:foi |fica )?(?:afastad|rejeitad))",
+    # Most cases try for a settlement before they end in some other way.
+    r"(?:nao (?:houve|havendo|chegaram a(?: um)?)|sem"
+    r"|(?:infrutifer|frustrad|inviavel|recusad|rejeitad)[oa]? [oa])"
+    rf" (?:(?:tentativa|proposta) de )?{SETTLEMENT}",
+    rf"{SETTLEMENT} (?:(?:restou|foi|resultou) )?(?:infrutifer|frustrad|recusad|nao obtid)",
 )
 _ENFORCEMENT = words(r"execucao|cumprimento d[ea] sentenca|fase (?:de cumprimento|executiva)|obrigacao")
 _ON_THE_MERITS = words(r"com (?:\w+ ){0,3}merito|art\w{0,4} ?(?:487|269)\b")

@@ -1,4 +1,4 @@
-"""Restates a ruling that has no "I" ("a ação é julgada procedente") in the first person.
+"""Restates an impersonal or roundabout ruling ("a ação é julgada procedente") in the usual first person.
 
 The same words also recall old rulings, so they count only where the judge is concluding or cites the ground.
 """
@@ -45,6 +45,12 @@ _RESTATEMENTS = [
             r"\bdou (?:(?P<part>parcial )|integral )?acolh(?:ida|imento) (?:a(?=os? )|(?=a ))",
             r"acolho \g<part>",
         ),
+        (r"\bdou (?P<part>parcial )?(?:total )?procedencia a(?=os? | )", r"julgo \g<part>procedente "),
+        (r"\bnego procedencia a(?=os? | )", "julgo improcedente "),
+        (r"\bnao resolvo(?= o merito)", "deixo de resolver"),
+        (r"\bencerro(?= o (?:processo|feito),? (?:com|sem) (?:\w+ ){0,2}merito)", "extingo"),
+        (r"\bdefiro(?= (?:o pedido de|a) desistencia\b[^.]{0,120}\b(?:485|267)\b)", "homologo"),
+        (r"\bindefiro(?= os? pedidos?(?: inicia(?:l|is))?,[^.]{0,80}\b(?:487|269),? i\b)", "rejeito"),
         (r"\bjulga-l(?=[oa]s? )", "julgar-"),
         (r"\bdecide-se pel(?=o arquivamento|a extincao)", "determino "),
         # Minutes set out the terms, and then approve them in two words.
@@ -55,7 +61,7 @@ _RESTATEMENTS = [
 
 # The reasons of a sentence open with its result, in a sentence of their own.
 _VERDICT = re.compile(
-    rf"(?:^|(?<=\. ))(?:no merito,? )?(?:{_CLAIM} (?:(?:e|sao) (?P<result>{_RESULT})"
+    rf"(?:^|(?<=[.\]] ))(?:no merito,? )?(?:{_CLAIM} (?:(?:e|sao) (?P<result>{_RESULT})"
     rf"|(?P<denied>im|nao )?procedem?(?P<part> {IN_PART})?))(?=\.|$)"
 )
 

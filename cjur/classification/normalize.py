@@ -43,7 +43,7 @@ _REWRITES = [
         (r"(julgo|julgar|homologo)(?=procedent|improcedent|parcial|extint)", r"\1 "),
         (r"(?<=parcialmente)(?=(?:im)?proced)", " "),
         (r"(?<=[a-z]{3})(?=(?:julgo|homologo) )", " "),
-        (r"(procedentes?|extint[oa])(?=(?:o|a|os|as|em) )", r"\1 "),
+        (r"(procedentes?|extint[oa]|homologo)(?=(?:o|a|os|as|em) )", r"\1 "),
         (r" {2,}", " "),
     ]
 ]

@@ -9,14 +9,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cjur.classification import caveats, citations
-from cjur.classification.grounds import APPEAL, THEREFORE, words
+from cjur.classification.appeals import ON_APPEAL, is_on_appeal, weigh_unheard_appeal
+from cjur.classification.citations import LEAD_LENGTH as LEAD_LENGTH
+from cjur.classification.declaration import read_declaration
+from cjur.classification.grounds import THEREFORE, words
 from cjur.classification.impersonal import read_conclusion, restate
 from cjur.classification.outcomes import MERITS, Outcome, Reading
-from cjur.classification.verbs import OBJECT_LENGTH, READERS
+from cjur.classification.verbs import READERS
 from cjur.classification.weighing import HINTS, combine
 
 CLAUSE_LENGTH = 420
-LEAD_LENGTH = 160
 LIST_LENGTH = 2_000
 # A decision rules at its end, so only its last verbs are weighed. Real ones hold a few dozen.
 MAX_VERBS = 500
@@ -75,104 +77,53 @@ _THIS_COURT = re.compile(
 )
 # One ruling leads to the next: "conheço dos embargos para, no mérito, julgá-los improcedentes".
 _PURPOSE = re.compile(
-    r"(?<!nao )\b(?:conheco|acolho|rejeito|revogo|reconheco)\b"
+    r"(?<!nao )\b(?:conheco|acolho|rejeito|revogo|reconheco|extingo)\b"
     r"(?!.*(?:competen|\b(?:nao|sem|falta|ausen\w+|inexist\w+|motivos?|raz(?:ao|oes)|\w*suficientes?)\b))"
     r".* para(?: o fim de|, [^,]{0,60},| no merito,?)? $"
 )
 _NEW_ITEM = re.compile(r"[.;:] (?:[(-]? ?\w{0,4} ?[-).] )?(?:(?:e,? )?no (?:merito|mais),? )?$")
 _LIST_OPENER = words(
     rf"(?P<decides>(?:{_DECIDES})\b[^.:]{{0,300}}:|julgo\b[^.:]{{0,300}}:)",
-    r"(?:requer(?:e|em|eu)?|pede|pediu|postula|pugna|pleiteia|digne-se|acordam|voto)\b",
+    rf"{caveats.ASKS}[^.;]{{0,300}}?(?::|\b\w\) )",
 )
-_DECLARATION_APPEAL = words(
-    r"(?:conheco|acolho|rejeito|desacolho|provejo|provimento|acolhimento|julgo)\b[^.]{0,70}?"
-    r"\b(?:embargos (?:de )?declara|aclaratorios|declaratorios)",
-    r"(?:embargos (?:de )?declara\w+|aclaratorios)\b[^.]{0,120}?\b(?:acolho|rejeito|nego|dou)-",
-    r"(?:acolho|conheco)\b[^.]{0,30}embargos\b[^.]{0,60}\b(?:omissao|contradicao|obscuridade|erro material)",
-    r"(?:acolho|acolhendo|atribuo|confiro)\b[^.]{0,60}\befeitos? (?:infringente|modificativo)",
-    r"(?:embargos (?:de )?declara\w+|aclaratorios),? e (?:\w+,? ){0,4}(?:acolho|rejeito)",
-    r"(?:corrijo|retifico|sano)\b[^.]{0,60}\b(?:erro material|sentenca|dispositivo)",
-)
-_OTHER_EMBARGOS = words(
-    r"(?:eventuais|futuros) embargos",
-    r"declara\w+ (?:\w+ )?(?:contra|em face d) ?a (?:decisao )?"
-    r"(?:liminar|saneadora|de saneamento|interlocutoria)",
-)
-_APPEAL_RULING = words(
-    r"(?:dou|nego|dar|negar|deram|negaram|da-se|nega-se)(?:-lhes?)? (?:\w+ )?provimento"
-    r"(?! a(?:os?|s)? (?:demais )?(?:pedido|pleito|pretens))",
-    rf"nego seguimento a(?:os?)? (?:presente )?{APPEAL}",
-    r"acordam(?: os (?:desembarg|ministros|membros|integrantes|juizes|magistrados|senhores|ex)|,? em)",
-    rf"nao conheco d[oa]s? (?:presentes? )?{APPEAL}|prejudicad[oa] [oa] {APPEAL}",
-    r"e (?:como|o|o meu) voto|vot(?:o|a-se) (?:por|pel[oa]|no sentido)",
-    r"(?:reformo|anulo|casso) a (?:r )?sentenca|extinto o procedimento recursal",
-    r"(?:integrantes|membros|pares) d\w+ (?:\w+ )?(?:camara|turma)",
-    rf"(?:des)?provejo (?:\w+ ){{0,3}}{APPEAL}|efeito translativo|adequo o acordao|acolheram|extinguiram",
-    r"(?:condeno|custas[^.]{0,40} pel)(?: ?[oa]s?) (?:parte )?(?:apela|agrava)(?:nte|d[oa])",
-    r"art\w* 932\b[^.]{0,40}\b(?:n?cpc|processo civil)",
-    r"de acordo com o relator|desembargadora? [^.]{0,60}\brelatora?\W*$",
-)
-_APPEAL_HEADNOTE = words(
-    rf"{APPEAL} (?:\w+ ){{0,4}}(?:(?:des|im)?provid|prejudicad|conhecid)[oa]",
-    r"sentenca (?:\w+ )?(?:reformada|mantida|anulada|cassada|confirmada|desconstituida)",
-)
-# A decision's first "trata-se de" says what it decides, unless it opens a precedent's headnote.
-_SUBJECT = re.compile(
-    r"""(?P<cited>"|\b1\W{1,3})?\b(?:trata|cuida)m?-se de """
-    r"(?P<appeal>(?:recursos? de )?(?:apelac|agravo)|remessa (?:necessaria|oficial)|reexame"
-    r"|recursos? (?:inominado|ordinario))?"
-)
-_CONCLUSION = words(THEREFORE)
 _VERB = re.compile(rf"\b(?:{'|'.join([*READERS, *_OTHER_FORMS])})\b(?!-se)")
 # A gerund rules only by leaning on a verb that does: "acolho a preliminar, extinguindo o feito".
 _MAIN_VERB = words(THEREFORE, rf"(?:{'|'.join(READERS)}|{_DECIDES}|dou|revogo|confirmo|homologad[oa])\b")
+# The heading "Sentença" closes a letterhead, though it has no full stop.
+_HEADING = re.compile(
+    r"(?<!\b[ar] )(?<!\b[dn][ae] )(?<!\bpor )\bsentenca"
+    rf"(?= (?:\w{{1,3}}\W+)?(?:{THEREFORE}|conheco|{'|'.join(READERS)})\b)"
+)
 
 
 def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
-    text = restate(text)
-    if _is_on_declaration(text):
-        return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_de_declaracao")
+    text = restate(_HEADING.sub("sentenca.", text))
+    if on_declaration := read_declaration(text):
+        return on_declaration
     found = list(_find(text))
     last_ruling = max((position for position, reading in found if reading.rule not in HINTS), default=None)
-    if _is_on_appeal(text, last_ruling=last_ruling):
-        return Reading(Outcome.NAO_SENTENCA, "dispositivo.recurso")
+    if is_on_appeal(text, last_ruling=last_ruling):
+        return ON_APPEAL
     if last_ruling is None:
         return read_conclusion(text)
     reading = combine([reading for _, reading in found], text)
+    if with_an_appeal := weigh_unheard_appeal(text, last_ruling, reading):
+        return with_an_appeal
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)
     return Reading(reading.outcome, f"dispositivo.{reading.rule}", reading.unstated)
 
 
-def _is_on_declaration(text: str) -> bool:
-    """A sentence may warn against embargos to come, or dispose of those against an earlier order."""
-    return any(
-        not _OTHER_EMBARGOS.search(text, match.start(), match.end() + OBJECT_LENGTH)
-        for match in _DECLARATION_APPEAL.finditer(text)
-    )
-
-
 def _is_on_a_part(text: str, last_ruling: int, reading: Reading) -> bool:
     ending = text[last_ruling : last_ruling + 2 * CLAUSE_LENGTH]
-    lead = text[max(0, last_ruling - LEAD_LENGTH) : last_ruling].rpartition(".")[2]
+    lead = citations.words_before(text, last_ruling, LEAD_LENGTH)
     if caveats.PART_OF_THE_MERITS.search(lead + ending[:CLAUSE_LENGTH]):
         return True
     if reading.rule == "desistencia":
         ending = lead + ending
-    return reading.outcome not in MERITS and bool(caveats.PART_OF_THE_CASE.search(ending))
-
-
-def _is_on_appeal(text: str, *, last_ruling: int | None) -> bool:
-    """A sentence may cite appeal rulings in its reasons, but then it draws its own conclusion."""
-    subject = _SUBJECT.search(text, 0, CLAUSE_LENGTH)
-    if subject and subject["appeal"] and not subject["cited"]:
-        return True
-    if last_ruling is None:
-        return bool(_APPEAL_RULING.search(text) or _APPEAL_HEADNOTE.search(text))
-    cited = max((match.end() for match in _APPEAL_RULING.finditer(text)), default=None)
-    return cited is not None and not _CONCLUSION.search(text, cited, last_ruling)
+    return reading.outcome not in MERITS and caveats.leaves_a_part(ending)
 
 
 def _find(text: str) -> Iterator[tuple[int, Reading]]:
@@ -199,19 +150,14 @@ def _find(text: str) -> Iterator[tuple[int, Reading]]:
             yield start, reading
 
 
-def _opening(text: str, position: int) -> str:
-    """Return the words between the last full stop and a verb."""
-    return text[max(0, position - CLAUSE_LENGTH) : position].rpartition(".")[2]
-
-
 def _leans_on_a_ruling(text: str, position: int) -> bool:
-    opening = _opening(text, position)
-    return bool(_MAIN_VERB.search(opening) and not caveats.REPORTED.search(opening[-LEAD_LENGTH:]))
+    opening = citations.words_before(text, position, CLAUSE_LENGTH)
+    return bool(_MAIN_VERB.search(opening)) and not caveats.REPORTED.search(opening[-LEAD_LENGTH:])
 
 
 def _follows_decision(text: str, position: int) -> bool:
     """Labour courts rule in the infinitive, often down a list: "decide a 2a Vara: rejeitar ...; julgar"."""
-    opening = _opening(text, position)
+    opening = citations.words_before(text, position, CLAUSE_LENGTH)
     if re.search(rf"\b(?:{_DECIDES})\b", opening):
         return not opening.endswith("sob pena de ")
     if _PURPOSE.search(opening):

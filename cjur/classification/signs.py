@@ -3,6 +3,7 @@
 import re
 from collections import deque
 
+from cjur.classification.caveats import ASKS
 from cjur.classification.citations import is_disowned
 from cjur.classification.grounds import IN_PART, THEREFORE, words
 from cjur.classification.outcomes import Outcome, Reading
@@ -16,7 +17,9 @@ MAX_CONCLUSIONS = 20
 _HEADING = re.compile(
     r"(?:\b(?P<governed>[dn]?a|de|em|por|para|pela|sem|r|d?essa|d?esta|ultima) )?\bsentenca"
     r"(?: tipo \W?[a-e]\b\W?)?[ :-]{1,3}(?:(?:i|1)[ .)-]{1,4})?"
-    r"(?:vistos?\b|(?:d?o |dispensado o )?relatorio|(?:trata|cuida)m?-se)"
+    r"(?:vistos?\b|(?:d?o |dispensado o )?relatorio|(?:trata|cuida)m?-se|ementa\b|process\w+ civil\b)"
+    # eproc puts it right after the last lawyer.
+    r"|\(oab\b[^()]{0,30}\) sentenca\b"
     r"|\b(?:profiro|proferida|proferiu|prolatada|prolatou) a seguinte:? sentenca\b"
 )
 _CONCLUSION = re.compile(rf"\b(?:{THEREFORE})\b[ ,:.-]{{1,4}}(?P<said>[^.]{{1,{CONCLUSION_LENGTH}}})")
@@ -26,18 +29,21 @@ _ENDS_A_CASE = words(
     r"(?:im)?proceden(?:tes?|cia) (?:\w+ ){0,3}(?:pedidos?|acao|demanda|pretens)",
     r"extin(?:cao d|t[oa] )[oa] (?:presente )?(?:processo|feito|execucao|acao)",
 )
-# A party or a prosecutor concludes in the same words, and a judge may turn down the ending or threaten it.
-_ASKS = words(
-    r"(?:requer(?:e|em|emos|-se)?|requeiro|pede|pugna|postula|pleiteia|espera|opin[oa]|manifesta|voto)\b"
-)
+_ASKS = words(ASKS)
+# A judge may also turn down the ending, or threaten it.
 _ENDS_NOTHING = words(
-    _ASKS.pattern,
+    ASKS,
     r"sob pena|(?:afasto|indefiro|rejeito|deixo de|nao (?:ha|e caso))\b|(?:intime|manifeste)m?-se",
 )
 # Cut from its opening words, a labour court's list of rulings looks like a petition's list of requests.
 _LISTED_RULING = re.compile(
     rf"(?:^|[.;:)\]] )(?P<said>julgar (?:totalmente |{IN_PART} )?(?:im)?procedentes?,? (?:em parte,? )?"
     r"[oa]s? (?:presente )?(?:pedidos?|acao|demanda|pretens|reclama))"
+)
+# "O pedido de gratuidade" is most often a request along the way, and now and then the claim itself.
+_ON_A_REQUEST = re.compile(
+    rf"\b(?P<said>julgo|julgam?-se) (?:totalmente |{IN_PART} )?(?:im)?procedentes? "
+    r"(?:[^.,;]{1,40} e )?os? pedidos?\b"
 )
 
 
@@ -50,7 +56,8 @@ def read_signs(text: str) -> Reading | None:
         ends = _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"])
         if ends and not is_disowned(text, conclusion.start("said"), CONCLUSION_LENGTH):
             return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
-    listed = _LISTED_RULING.search(text)
-    if listed and not _ASKS.search(text) and not is_disowned(text, listed.start("said"), CONCLUSION_LENGTH):
+    listed = None if _ASKS.search(text) else _LISTED_RULING.search(text)
+    unread = _ON_A_REQUEST.search(text) or listed
+    if unread and not is_disowned(text, unread.start("said"), CONCLUSION_LENGTH):
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
     return None

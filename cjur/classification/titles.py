@@ -62,6 +62,8 @@ _RESULT_TITLE = re.compile(
     r"(?:totalmente |integralmente |liminarmente |antecipadamente |total )?"
     rf"(?:{IN_PART} )?(?:im|nao )?proceden(?:tes?|cia)\b"
 )
+# The same word tells which court a file came from.
+_ORIGIN = re.compile(r"proceden(?:cia|te d[aeo]) (?:\w+ )?(?:vara|comarca|juizo|foro)")
 # Any request can be "acolhido", so this counts only after "Sentença" or of the claim itself.
 _GRANT_TITLE = re.compile(rf"(?:{_CLAIM} )?(?:{IN_PART} )?(?:acolhid|(?P<denied>rejeitad))[oa]s?\b")
 _MAIN_CLAIM = words(r"pedidos? (?:inicia|autora)|embargos (?:a execucao|do devedor|de terceiro)")
@@ -108,7 +110,7 @@ _NAMED = [
             r"|(?:concedida|concessao) (?:d?[ae] )?recuperacao judicial"
             r"|contas (?:julgadas )?(?:(?:des)?aprovad|nao presta|regularizad)"
             r"|(?:des)?aprovadas (?:com ressalvas? )?as contas"
-            r"|(?:in)?deferi\w+ (?:d?o )?(?:pedido de )?registro de candidatura"
+            rf"|(?:in)?deferi\w+ (?:d?os? )?{grounds.REGISTRATION}"
             r"|drap (?:in)?deferido",
         ),
         (
@@ -178,7 +180,7 @@ def read_title(title: str) -> Reading | None:
         return Reading(Outcome.NAO_SENTENCA, "titulo.sem_efeito")
     if caveats.names_a_subject(act) and (caveats.STILL_TO_COME.match(following) or is_clerical(following)):
         return Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
-    if any(map(caveats.HEADNOTE.match, description)):
+    if any(map(caveats.HEADNOTE.match, description)) or caveats.BY_A_PANEL.search(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     return reading
 
@@ -231,8 +233,7 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
     for outcome, rule, pattern in _NAMED:
         if pattern.match(part):
             return Reading(outcome, rule)
-    # "Procedência:" is also the label of the court that a file came from.
-    if _RESULT_TITLE.match(part) and not re.match(r"procedencia (?:\w+ )?(?:vara|comarca|juizo|foro)", rest):
+    if _RESULT_TITLE.match(part) and not _ORIGIN.match(rest):
         return _read_result(part)
     if (grant := _GRANT_TITLE.match(part)) and (
         _MAIN_CLAIM.search(part) or (announced and part.startswith("pedido"))
@@ -240,12 +241,14 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
         if re.search(IN_PART, part):
             return Reading(Outcome.PARCIALMENTE_PROCEDENTE, "pedido")
         return Reading(Outcome.IMPROCEDENTE if grant["denied"] else Outcome.PROCEDENTE, "pedido")
-    if _WRIT_TITLE.match(part) and not re.search(r"\bliminar\b", part):
+    if _WRIT_TITLE.match(part) and not re.search(r"\bliminar\b|^conce.*liminarmente", part):
         if "habeas corpus" in rest:
             return Reading(Outcome.OUTRA, "penal")
         if re.search(IN_PART, part):
             return Reading(Outcome.PARCIALMENTE_PROCEDENTE, "seguranca")
         denied = re.search(r"\b(?:(?:de)?neg|nao conce)", part)
+        if denied and re.search(r"\bsem (?:\w+ ){0,3}merito", rest):
+            return Reading(Outcome.EXTINCAO_SEM_MERITO, "sem_merito")
         return Reading(Outcome.IMPROCEDENTE if denied else Outcome.PROCEDENTE, "seguranca")
     if part in ("seguranca", "habeas data", "mandado de injuncao"):
         return Reading(Outcome.OUTRA, "seguranca", unstated=True)

@@ -28,7 +28,11 @@ _BARRED = re.compile(
 )
 _ENDABLE = re.compile(
     rf"\b(?:(?P<case>{CASE})|{APPEAL}|incidente|reconvencao|condominio|contrato|usufruto|fianca|hipoteca"
-    r"|penhora|suspensao)"
+    r"|penhora|suspensao|garantia|caucao|mandato)"
+)
+_ABSENT = re.compile(
+    r"\b(?:ausente |(?:diante d|ante |face d)a ausencia (?:\w+ )?d)[oa] reclamante,"
+    r" (?:determino o arquivamento|arquiv[ae]-se)"
 )
 
 
@@ -85,7 +89,7 @@ def _declare(clause: str, context: str) -> Reading | None:
         return _end(clause, context)
     if re.match(r" resolvid[oa] (?:o merito|a lide)", clause):
         return _resolve(clause[len(" resolvido") :], context)
-    if re.match(r" (?:cumprida|satisfeita) a ", clause) and re.search(r"\b(?:924|794)\b", clause):
+    if re.match(r" (?:cumprida|satisfeita|encerrada) a ", clause) and re.search(r"\b(?:924|794)\b", clause):
         return Reading(Outcome.EXTINCAO_COM_MERITO, "fim_da_execucao")
     if re.match(rf".{{0,60}}?\b(?:[oa] |(?=encerrada)){STATUS}", clause):
         return Reading(Outcome.OUTRA, "falencia" if "falencia" in clause else "estado")
@@ -115,6 +119,17 @@ def _dismiss(clause: str, context: str) -> Reading | None:
     ):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "indeferimento_da_inicial")
     return Reading(Outcome.OUTRA, "eleitoral") if grounds.CANDIDACY.match(clause) else None
+
+
+def _reject(clause: str, context: str) -> Reading | None:
+    return _DENIED(clause, context) or _dismiss(clause, context)
+
+
+def _convert(clause: str, context: str) -> Reading | None:
+    """CPC 701: a payment order that nobody opposes becomes enforceable, with or without a sentence."""
+    if re.match(r" o mandado\b.{0,40}\bexecutivo\b.{0,80}\b(?:487|269|merito)\b", clause):
+        return Reading(Outcome.PROCEDENTE, "monitoria")
+    return None
 
 
 def _convict(clause: str, context: str) -> Reading | None:
@@ -148,7 +163,9 @@ def _resolve(clause: str, context: str) -> Reading | None:
 def _leave_unresolved(clause: str, context: str) -> Reading | None:
     """Read "deixo de resolver o mérito", which ends the case only where it cites CPC 485."""
     if re.match(
-        r" o merito(?: d[ao] (?:causa|acao|demanda|lide|processo))?(?! d[aeo]s? ).{0,60}\b485\b", clause
+        r" o merito(?: d(?:[ao]|est[ae]) (?:presente )?(?:causa|acao|demanda|lide|processo|feito))?"
+        r"(?! d[aeo]s? ).{0,60}\b485\b",
+        clause,
     ):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "extincao.sem_merito")
     return None
@@ -169,7 +186,7 @@ def _order(clause: str, context: str) -> Reading | None:
         return _end(clause, context)
     if clause.startswith(" o cancelamento"):
         return _strike_out(clause.replace(" o cancelamento d", " ", 1), context)
-    return _shelve(context, "") if clause.startswith(" o arquivamento") else _settle(clause, context)
+    return _shelve(context, context) if clause.startswith(" o arquivamento") else _settle(clause, context)
 
 
 def _strike_out(clause: str, context: str) -> Reading | None:
@@ -181,7 +198,7 @@ def _strike_out(clause: str, context: str) -> Reading | None:
 
 def _shelve(clause: str, context: str) -> Reading | None:
     """CLT 844 and 852-B: shelving a labour claim ends it without the merits."""
-    if re.search(r"\b(?:844|852-b)\b", clause):
+    if re.search(r"\b(?:844|852-b)\b", clause) or _ABSENT.search(context):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "arquivamento_trabalhista")
     return None
 
@@ -202,7 +219,7 @@ READERS: dict[str, Reader] = {
     "nao acolho": _DENIED,
     "deixo de acolher": _DENIED,
     "desacolho": _DENIED,
-    "rejeito": _DENIED,
+    "rejeito": _reject,
     "denego": _DENIED,
     "nego": _DENIED,
     "indefiro": _dismiss,
@@ -219,4 +236,6 @@ READERS: dict[str, Reader] = {
     "determino": _order,
     "cancelo": _strike_out,
     "arquive-se": _shelve,
+    "arquiva-se": _shelve,
+    "converto": _convert,
 }

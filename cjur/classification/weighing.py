@@ -20,6 +20,10 @@ _DRAFTED = re.compile(
     r"\b(?:sentenca de|julg(?:ad[oa]s?|ou|a|ar|ando)|(?:opino|sugiro|proponho|parecer e)(?: pel[ao]| a)) "
     r"(?:totalmente |total )?"
 )
+_DRAFT_ENDS = re.compile(
+    r"\b(?:opino|sugiro|proponho|sentenca de)\b[^.]{0,200}\bextin[^.]{0,40}\bsem (?:\w+ ){0,3}merito"
+)
+_REST_REFUSED = re.compile(r"\brejeito (?:os demais pedidos|os? pedidos? de (?:indeniz|danos?\b|reparac))")
 HINTS = frozenset({AWARD, REFUSAL})
 
 
@@ -36,6 +40,8 @@ def combine(readings: list[Reading], text: str) -> Reading:
             return by_rule["prescricao"]
         if AWARD in by_rule and "pedido_do_reu" not in by_rule and not grounds.SIDE_CLAIM.search(text):
             merits.add(Outcome.PROCEDENTE)
+    if merits == {Outcome.PROCEDENTE} and _REST_REFUSED.search(text) and not grounds.SIDE_CLAIM.search(text):
+        merits.add(Outcome.IMPROCEDENTE)
     if merits:
         return _merits(merits, "merito")
     if "condenacao" in by_rule and all(reading.rule.startswith("extincao.") for reading in stated):
@@ -54,10 +60,11 @@ def _infer(by_rule: dict[str, Reading], text: str) -> Reading | None:
         results = (grounds.RESULT.match(text, verb.end()) for verb in _DRAFTED.finditer(text))
         if drafted := {grounds.result_of(result) for result in results if result}:
             return _merits(drafted, "juiz_leigo")
-        return by_rule.get("juiz_leigo")
+        if _DRAFT_ENDS.search(text):
+            return Reading(Outcome.EXTINCAO_SEM_MERITO, "juiz_leigo")
     sides = {AWARD: Outcome.PROCEDENTE, REFUSAL: Outcome.IMPROCEDENTE}
     hinted = {outcome for rule, outcome in sides.items() if rule in by_rule}
-    return _merits(hinted, "merito_inferido") if hinted else None
+    return _merits(hinted, "merito_inferido") if hinted else by_rule.get("juiz_leigo")
 
 
 def _merits(outcomes: set[Outcome], rule: str) -> Reading:

@@ -10,6 +10,7 @@ UNITS = {
     "prose": "Vistos. O autor pediu a condenação do réu ao pagamento de juros. ",
     "rulings": "julgo extinto o feito ",
     "appeals": "ante o exposto nego provimento aos embargos de declaracao ",
+    "moot appeals": "julgo procedente, prejudicado o agravo, custas pelo apelante se houver recurso ",
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',

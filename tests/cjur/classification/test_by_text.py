@@ -45,6 +45,30 @@ def test_each_wording_gets_its_outcome_however_it_is_spelled(respell):
 
 
 @pytest.mark.parametrize(
+    "closing",
+    [
+        "Sem custas (art. 55 da Lei 9.099/95). Havendo recurso, subam os autos à Turma Recursal.",
+        "A oposição de embargos de declaração com efeitos infringentes sujeita a parte a multa.",
+        "Homologo a desistência do prazo recursal. Certifique-se o trânsito em julgado.",
+        "Comunique-se ao relator do agravo de instrumento o teor desta sentença.",
+        "Quanto às custas, observe-se a gratuidade. Cumpram-se as demais disposições do Código de Normas.",
+        "Fica cancelada a audiência. Ficam as partes intimadas da sentença.",
+        "Em caso de recurso, as custas serão recolhidas pelo apelante, sob pena de deserção.",
+        "Oficie-se ao Exmo. Desembargador Relator.",
+        "Quanto ao depósito, expeça-se alvará. Cumpram-se as demais determinações.",
+    ],
+)
+def test_the_usual_closing_orders_change_no_ruling(closing):
+    rulings = [
+        (text, outcome)
+        for text, outcome in WORDINGS
+        if outcome != "NAO_SENTENCA" and read_text(text).rule.startswith("dispositivo")
+    ]
+    assert len(rulings) > 300
+    assert [(text, read_text(f"{text.rstrip('.')}. {closing}").outcome) for text, _ in rulings] == rulings
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Sentença proferida",
@@ -71,6 +95,20 @@ def test_a_sentence_with_no_result_says_so(text):
         "Pelo exposto, sela-se a extinção do processo.",
         "a) afastar a inépcia; b) JULGAR PROCEDENTE EM PARTE a reclamação.",
         "[...] Julgar improcedente a ação. Custas pelo autor.",
+        "Acolho os embargos de declaração e anulo a sentença. Julgo extinto o processo, sem exame do mérito.",
+        "Conheço dos aclaratórios e dou-lhes provimento, para homologar o acordo.",
+        "Acolho os embargos de declaração para tornar sem efeito a sentença.",
+        "Julgo procedente o pedido de gratuidade no transporte coletivo.",
+        "Julgo improcedentes a preliminar e o pedido.",
+        "Falta prova do dano. Julgam-se improcedentes os pedidos.",
+        "Homologo o acordo e julgo prejudicada a apelação. Arquivem-se.",
+        "Satisfeita a obrigação, julgo extinta a execução. Prejudicado o agravo de petição.",
+        "Julgo improcedente o pedido, prejudicada a apelação do autor.",
+        "Rejeito os embargos de declaração de fls. 20. No mais, julgo procedente o pedido.",
+        "Vistos. Embargos de declaração do réu: rejeito-os. Passo ao mérito. Julgo procedente o pedido.",
+        "Julgo procedente o pedido. Nego seguimento ao recurso de fls. 20.",
+        "Não conheço do agravo, interposto nestes autos, e julgo extinto o processo sem exame do mérito.",
+        "Vistos. Acórdão anulou a sentença e devolveu os autos. Decido. Julgo procedente o pedido.",
     ],
 )
 def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
@@ -85,6 +123,15 @@ def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
         "Ante o exposto, emende a autora a inicial, sob pena de extinção do processo.",
         "Ante o exposto, afasto a extinção do processo (art. 485 do CPC).",
         "Ante o exposto, defiro a penhora.",
+        "Homologo o acordo e julgo prejudicado o recurso. Baixem os autos à origem.",
+        "Concedo a segurança e julgo prejudicado o agravo interno.",
+        "Homologo a desistência e não conheço do presente recurso.",
+        "Não conheço do recurso.",
+        'Rejeito os embargos de declaração. A sentença embargada é clara: "julgo procedente o pedido".',
+        "Dou provimento ao recurso e julgo improcedente o pedido; prejudicado o agravo.",
+        "Acolho os embargos de declaração para fixar os juros desde a citação.",
+        "Rejeito os embargos de declaração, pois não servem para julgar procedente a ação.",
+        "Acolho as razões do réu e julgo procedentes os embargos de declaração, quanto aos juros.",
         "A autora requer a Vossa Excelência: a) citar o réu; b) julgar procedente a ação.",
         "Sem a perícia não há como julgar procedente a ação.",
         "a) ouvir o perito; b) julgar procedente a exceção de incompetência.",
@@ -96,8 +143,35 @@ def test_a_conclusion_that_ends_no_case_troubles_nobody(text):
     assert not reading.is_sentence and not reading.unstated
 
 
-def test_a_publication_tells_which_ruling_it_repeats():
-    reading = read_text("Remetido ao DJE - Teor do ato: JULGO IMPROCEDENTE o pedido.")
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "A autora requereu",
+        "Os autores pediram",
+        "Os autores pedem",
+        "O réu postulou",
+        "As partes pugnam por",
+        "Requeiro",
+        "Digne-se Vossa Excelência a",
+        "O Ministério Público opinou por",
+    ],
+)
+@pytest.mark.parametrize("before", ["", "Decido o seguinte: nada a sanear. "])
+def test_a_list_of_requests_is_no_ruling_whoever_asks_and_whenever(before, opening):
+    reading = read_text(f"{before}{opening}: a) citar o réu; b) julgar procedente a ação.")
+    assert not reading.is_sentence and not reading.unstated
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Remetido ao DJE - Teor do ato:",
+        "Tomar ciência do dispositivo da sentença:",
+        f"PODER JUDICIÁRIO {'Autor: [NOME] ' * 40} Fica V. Sa. intimado da sentença, que assim conclui:",
+    ],
+)
+def test_a_publication_tells_which_ruling_it_repeats(notice):
+    reading = read_text(f"{notice} JULGO IMPROCEDENTE o pedido.")
     assert (reading.outcome, reading.echo) == (Outcome.NAO_SENTENCA, Outcome.IMPROCEDENTE)
 
 

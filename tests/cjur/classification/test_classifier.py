@@ -9,6 +9,7 @@ from cjur.classification.codes import NATIONAL_TABLE
 from cjur.classification.outcomes import Outcome
 
 UNSTATED, DISAGREE = ("resultado_nao_informado",), ("codigo_e_texto_divergem",)
+REVISED = "Acolho os embargos de declaração, com efeitos infringentes, para julgar improcedente o pedido."
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,8 @@ UNSTATED, DISAGREE = ("resultado_nao_informado",), ("codigo_e_texto_divergem",)
         (219, "Julgo improcedente o pedido.", "PROCEDENTE", "codigo_nacional", DISAGREE),
         (219, "Juntada de petição", "PROCEDENTE", "codigo_nacional", DISAGREE),
         (198, "Embargos de declaração acolhidos", "NAO_SENTENCA", "codigo_nacional", ()),
+        (198, REVISED, "NAO_SENTENCA", "codigo_nacional", UNSTATED),
+        (None, f"Embargos de Declaração Acolhidos - {REVISED}", "NAO_SENTENCA", "texto", UNSTATED),
         (237, "Julgo procedente o pedido.", "NAO_SENTENCA", "codigo_nacional", DISAGREE),
         (12187, "Julgo improcedente o pedido.", "IMPROCEDENTE", "texto", ()),
         (12187, "Homologada a decisão do juiz leigo", "OUTRA", "codigo_nacional", UNSTATED),

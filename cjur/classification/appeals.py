@@ -1,0 +1,109 @@
+"""Tells a decision on an appeal from a sentence that only mentions one."""
+
+import re
+from collections.abc import Iterator
+
+from cjur.classification import citations
+from cjur.classification.grounds import APPEAL, THEREFORE, words
+from cjur.classification.outcomes import MERITS, Outcome, Reading
+
+OPENING_LENGTH = 420
+# How far from a sign the words that qualify it may lie.
+REACH = 80
+
+ON_APPEAL = Reading(Outcome.NAO_SENTENCA, "dispositivo.recurso")
+PERHAPS_ON_APPEAL = Reading(Outcome.NAO_SENTENCA, "dispositivo.recurso_nao_julgado", unstated=True)
+AFTER_AN_APPEAL = Reading(Outcome.NAO_SENTENCA, "dispositivo.apos_recurso", unstated=True)
+
+_APPEAL_RULING = words(
+    r"(?:dou|nego|dar|negar|deram|negaram|da-se|nega-se)(?:-lhes?)? (?:\w+ )?provimento"
+    r"(?! a(?:os?|s)? (?:demais )?(?:pedido|pleito|pretens|recursos? administrativ))",
+    r"acordam(?: os (?:desembarg|ministros|membros|integrantes|juizes|magistrados|senhores|ex)|,? em)",
+    r"e (?:como|o|o meu) voto|vot(?:o|a-se) (?:por|pel[oa]|no sentido)",
+    r"acolho (?:em parte |parcialmente )?[oa] (?:recurso|apelo|apelacao)\b",
+    r"(?:reformo|anulo|casso) a (?:r )?sentenca|extinto o procedimento recursal",
+    r"(?:integrantes|membros|pares) d\w+ (?:\w+ )?(?:camara|turma)",
+    rf"(?:des)?provejo (?:\w+ ){{0,3}}{APPEAL}|efeito translativo|adequo o acordao|acolheram|extinguiram",
+    r"(?:condeno|custas[^.]{0,40} pel)(?: ?[oa]s?) (?:parte )?(?:apela|agrava)(?:nte|d[oa])",
+    r"art\w* 932\b[^.]{0,40}\b(?:n?cpc|processo civil)",
+    r"de acordo com o relator|desembargadora? [^.]{0,60}\brelatora?\W*$",
+)
+_APPEAL_HEADNOTE = words(
+    rf"{APPEAL} (?:\w+ ){{0,4}}(?:(?:des|im)?provid|prejudicad|conhecid)[oa]",
+    r"sentenca (?:\w+ )?(?:reformada|mantida|anulada|cassada|confirmada|desconstituida)",
+)
+# A decision's first "trata-se de" says what it decides, unless it opens a precedent's headnote.
+_SUBJECT = re.compile(
+    r"""(?P<cited>"|\b1\W{1,3})?\b(?:trata|cuida)m?-se de """
+    r"(?P<appeal>(?:recursos? de )?(?:apelac|agravo)|remessa (?:necessaria|oficial)|reexame"
+    r"|recursos? (?:inominado|ordinario))?"
+)
+# A cited ruling ends at its source, or where the judge concludes.
+_END_OF_CITATION = re.compile(rf"\b(?:{THEREFORE})|{citations.SOURCE}")
+# These lead up to what another court did, or may do: "mantida pelo Tribunal ao negar provimento".
+_RECALLED = re.compile(
+    r"\b(?:(?:\w+ ao|deixou de|veio a|vier a) (?:dar|negar)"
+    r"|(?:pois|porque|(?<!em )que|ja|(?:agravou|recorreu),? e) (?:\w+ ){0,3}(?:de|nega)ram"
+    r"|(?:foi(?: julgad[oa])?|julgou) prejudicad[oa])$"
+)
+_IN_CASE_OF_APPEAL = words(rf"(?:caso de|hipotese de|se houver|havendo|eventual) {APPEAL}|preparo")
+_WRITTEN_TO = words(r"(?:oficie|comunique|informe|encaminhe|de)m?-se")
+# Either court may put an appeal aside without hearing it.
+_UNHEARD = words(
+    rf"prejudicad[oa] [oa] (?:(?P<overtaken>(?:recurso de )?agravo)|{APPEAL})",
+    rf"(?:nego seguimento a(?:os?)?|nao conheco d[oa]s?) (?:presentes? )?{APPEAL}",
+)
+# Only a higher court sends a case back, or hears an appeal against one of its own members.
+_FROM_ABOVE = words(
+    r"(?:a|juizo de|vara de|comarca de) origem|(?:juizo|juiza?) (?:a quo|de primeiro grau)",
+    r"agravo (?:interno|regimental)|presente (?:recurso|agravo|apel)",
+)
+
+
+def is_on_appeal(text: str, *, last_ruling: int | None) -> bool:
+    """A sentence may cite appeal rulings in its reasons, but then it draws its own conclusion."""
+    subject = _SUBJECT.search(text, 0, OPENING_LENGTH)
+    if subject and subject["appeal"] and not subject["cited"]:
+        return True
+    if last_ruling is None:
+        return any(any(_signs(pattern, text)) for pattern in (_APPEAL_RULING, _APPEAL_HEADNOTE, _UNHEARD))
+    return _is_unanswered(_APPEAL_RULING, text, last_ruling)
+
+
+def weigh_unheard_appeal(text: str, last_ruling: int, reading: Reading) -> Reading | None:
+    """Return what a ruling that leaves an appeal unheard comes to, or None where it stays a sentence.
+
+    A ruling on the merits overtakes an appeal against an earlier order. A settlement or an extinction
+    does so in either court and in the same words, so a person decides.
+    """
+    if not _is_unanswered(_UNHEARD, text, last_ruling):
+        return None
+    if _FROM_ABOVE.search(text, max(0, last_ruling - OPENING_LENGTH)):
+        return ON_APPEAL
+    if reading.outcome in MERITS and all(sign["overtaken"] for sign in _UNHEARD.finditer(text)):
+        return None
+    return PERHAPS_ON_APPEAL
+
+
+def _signs(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    return (sign for sign in pattern.finditer(text) if not _is_a_closing_order(sign))
+
+
+def _is_a_closing_order(sign: re.Match[str]) -> bool:
+    """Any sentence may say who pays for an appeal, or write to its rapporteur."""
+    if not sign[0].startswith(("custas", "desembargador")):
+        return False
+    lead = citations.words_before(sign.string, sign.start(), REACH)
+    phrase = lead + sign.string[sign.start() : sign.end() + REACH].partition(".")[0]
+    return bool(_IN_CASE_OF_APPEAL.search(phrase) or _WRITTEN_TO.search(lead))
+
+
+def _is_recalled(sign: re.Match[str]) -> bool:
+    lead = citations.words_before(sign.string, sign.start(), REACH)
+    return bool(_RECALLED.search(lead + sign[0].split()[0]))
+
+
+def _is_unanswered(pattern: re.Pattern[str], text: str, last_ruling: int) -> bool:
+    """Tell whether a sign is the judge's own: neither recalled, nor cited on the way to a conclusion."""
+    cited = max((sign.end() for sign in _signs(pattern, text) if not _is_recalled(sign)), default=None)
+    return cited is not None and not _END_OF_CITATION.search(text, cited, last_ruling)
