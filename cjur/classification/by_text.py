@@ -1,9 +1,10 @@
 """Classifies a movement from its words alone, by weighing its title against its ruling."""
 
 from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL
-from cjur.classification.clerical import before_notice, is_clerical
-from cjur.classification.declaration import REVISION
-from cjur.classification.grounds import words
+from cjur.classification.clerical import before_copy, before_notice, is_clerical
+from cjur.classification.declaration import NAMED, REVISION
+from cjur.classification.grounds import APPEAL, words
+from cjur.classification.impersonal import CONCLUSION
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
@@ -15,7 +16,11 @@ TEXT_RULES_VERSION = 3
 
 OPENING_LENGTH = 600
 # The decision on embargos de declaração is also headed "Sentença".
-_ON_EMBARGOS = words(r"(?<!eventuais )(?<!futuros )embargos (?:de )?declara|art\w* 1022\b|sentenca embargada")
+_ON_EMBARGOS = words(NAMED.pattern, r"art\w* 1022\b|sentenca embargada")
+# After "Vistos", or told in the past, an appeal may be what is decided or what came before the sentence.
+_APPEAL_IN_PASSING = words(rf"vistos|{APPEAL}[^.]{{0,120}}\b(?:foi|foram)\b|recursos? administrativ")
+# Sentences have headnotes too. An appeal's names the appeal, or what became of the sentence.
+_APPEAL_IN_HEADNOTE = words(APPEAL, r"acordao|sentenca (?:\w+ )?(?:reformad|mantid|anulad|cassad|confirmad)")
 
 
 def read_text(text: str) -> Reading:
@@ -26,7 +31,7 @@ def read_text(text: str) -> Reading:
 def read_normalized(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
-    if is_clerical(title) or _is_a_notice(text):
+    if (is_clerical(title) and not _rules_on_the_record(title, text)) or _is_a_notice(text):
         echo = ruling.outcome if ruling and ruling.is_sentence else None
         return Reading(Outcome.NAO_SENTENCA, "publicacao" if echo else "titulo.ato_de_cartorio", echo=echo)
     titled = read_title(title)
@@ -40,6 +45,13 @@ def read_normalized(text: str) -> Reading:
     if reading.is_sentence and reading.unstated and _ON_EMBARGOS.search(text[:OPENING_LENGTH]):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     return reading
+
+
+def _rules_on_the_record(title: str, text: str) -> bool:
+    """A party's paper also says that the claim is sound, so a conclusion with no verb is not enough."""
+    own_words = before_copy(title, text)
+    ruling = read_rulings(own_words) if own_words else None
+    return ruling is not None and ruling.rule != CONCLUSION
 
 
 def _is_a_notice(text: str) -> bool:
@@ -57,9 +69,13 @@ def _read_report(title: str) -> Reading | None:
 
 
 def _opens_on_an_appeal(ruling: Reading, titled: Reading, title: str) -> bool:
-    """After "Vistos", an appeal may be what is decided or what sent the case back, so a person decides."""
+    """Tell whether a text with an appeal's title may still be a sentence, which a person then decides."""
     may_be_a_sentence = ruling.is_sentence or ruling == AFTER_AN_APPEAL
-    return may_be_a_sentence and titled.rule == "titulo.recurso" and title.startswith("vistos")
+    if not may_be_a_sentence or titled.rule != "titulo.recurso":
+        return False
+    if title.startswith("ementa"):
+        return not _APPEAL_IN_HEADNOTE.search(title.partition("vistos")[0])
+    return bool(_APPEAL_IN_PASSING.match(title))
 
 
 def _outweighs(ruling: Reading, titled: Reading, title: str) -> bool:

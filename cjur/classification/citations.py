@@ -38,6 +38,10 @@ def is_disowned(text: str, position: int, lead_length: int) -> bool:
     return bool(NOT_RULING.search(lead)) or _is_quoted(text, position)
 
 
+def is_in_quotes(text: str, position: int) -> bool:
+    return bool(_OPEN_QUOTE.search(text[max(0, position - REACH) : position]))
+
+
 def _is_quoted(text: str, position: int) -> bool:
     """Minutes and dockets put the ruling itself in quotation marks, so a quotation needs a source."""
     lead = text[max(0, position - REACH) : position]

@@ -51,6 +51,9 @@ _AWARD = re.compile(
 _AS_ASKED = re.compile(
     r" os? pedidos? (?:\w+ )?(?:[dn]a (?:peticao )?)?(?:inicia(?:l|is)|exordial)\b(?! d[aeo] )"
 )
+# A phrase such as "confirmando a liminar" tells what follows from a result, and holds no object of it.
+_CONSEQUENCE = re.compile(r",? (?:\w+ndo|(?:confirm|revog|ratific|cass)ad[oa]s?|mantid[oa]s?)\b")
+_ASIDE = re.compile(r"^, (?![oa]s? |para )[^,;]{1,160},(?= [oa]s? )")
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 # Rules for what tells who won, in a text that says elsewhere that it decides the claim.
@@ -63,11 +66,7 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
     topic = context.partition(clause)[0].rpartition(".")[2]
     for match, following in pairwise([*results, None]):
         assert match is not None
-        stop = min(following.start() if following else len(clause), match.end() + OBJECT_LENGTH)
-        target = re.split(
-            r"[,;]| e | para | confirm| torn| com | cumulad| (?:quanto|como) [oa] ",
-            clause[match.end() : stop].lstrip(" ,"),
-        )[0]
+        target = _object_in(clause[match.end() : following.start() if following else None])
         if match is results[0] and re.match(r" [oa]s? ", clause):
             target = f"{clause[: match.start()]} {target}"
         # "Quanto à reconvenção, julgo-a procedente" names its object first.
@@ -94,6 +93,14 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
     if re.search(r"\bpara (?:\w+ ){0,3}(?:decretar|declarar)(?:,[^,]{0,60},)? a falencia\b", clause):
         return Reading(Outcome.OUTRA, "falencia")
     return Reading(outcomes.pop() if len(outcomes) == 1 else Outcome.PARCIALMENTE_PROCEDENTE, "merito")
+
+
+def _object_in(after_result: str) -> str:
+    """Return what a result is said of, past an aside: "improcedente, pelo exposto, a exceção"."""
+    if _CONSEQUENCE.match(after_result):
+        return ""
+    named = _ASIDE.sub("", after_result)[:OBJECT_LENGTH].lstrip(" ,")
+    return re.split(r"[,;]| e | para | confirm| torn| com | cumulad| (?:quanto|como) [oa] ", named)[0]
 
 
 def has_pronoun(clause: str, topic: str) -> bool:

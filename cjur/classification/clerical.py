@@ -28,6 +28,25 @@ _JUDGE_SPEAKS = re.compile(
     r"|conclusos?)\b"
     r"""(?:(?! - |sentenca)[^:"]){0,120}?[,.] """
     r"|expedi\w+ (?:de |o |a )?(?:termo|ata) d[ea] audiencia|alvara judicial"
+    r"|(?:transitad[oa] em julgado|(?:publicad|retificad|remetid|encaminhad)[oa]s?) [oa]s? "
+    r"""(?:(?! - | em \d)[^.:"]){0,160}, (?:julgo|homologo|extingo|declaro|indefiro)\b"""
+)
+# A judge may also open on a paper in the record, or on a step already taken.
+_FROM_THE_RECORD = words(
+    r"(?:peticao|certidao|manifestacao|parecer|oficio|contestacao|replica|comunicacao|carta|mandado)"
+    r"(?: \w+){0,3}? (?:retro|supra|(?:de|as?) (?:fls?|folhas?|pags?)|(?:d[eo]|no) (?:id|evento|mov))\b"
+    r"[\d /-]{0,30}[:,.]",
+    r"peticao (?:civel|criminal)\b",
+    r"(?:peticao|manifestacao|parecer|oficio d[oa]|contestacao|replica|razoes|comunicacao de pagamento"
+    r"|alvara|carta precatoria|copia d[oa]|citacao|decurso|leitura dos|remessa de valores"
+    r"|relacao (?:de consumo|juridica)|mandado de (?:citacao|penhora|busca)"
+    r"|ciencia (?:\w+ ){1,3}d[oa] (?:deposito|pagamento))\b"
+    r"(?:(?! - )[^:]){0,120}?[,.] ",
+)
+# Before a ruling, these show that it is being copied.
+_HANDS_OVER = re.compile(
+    r'"|\b(?:(?<!por )sentenca|decisao|despacho|teor|seguinte|transcri|publi(?:cad|cac|qu)|disponibiliz|dje'
+    r"|diario|certifico)"
 )
 # These mark a notice wherever they stand in its opening.
 _NOTICE = words(
@@ -44,6 +63,13 @@ _QUOTES_A_SENTENCE = words(
 
 def is_clerical(title: str) -> bool:
     return bool(_NOTICE.search(title)) or bool(_CLERICAL.match(title) and not _JUDGE_SPEAKS.match(title))
+
+
+def before_copy(title: str, text: str) -> str | None:
+    """Return the words that may be the judge's in a text that opens on the record: "Petição retro: ..."."""
+    if _NOTICE.search(title) or not _FROM_THE_RECORD.match(title):
+        return None
+    return _HANDS_OVER.split(text, maxsplit=1)[0]
 
 
 def before_notice(opening: str) -> str | None:

@@ -40,9 +40,14 @@ WRIT = (
     r"|mandado de (?:seguranca|injuncao)"
     r"|injuncao)\b"
 )
+# A claim may be "declaratório" too.
+DECLARATION = (
+    r"(?:embargos (?:de )?declara\w*|aclaratorios"
+    r"|(?<!pedidos )(?<!pleitos )(?<!efeitos )(?<!orios e )declaratorios)"
+)
 APPEAL = (
-    r"(?:recursos?|apelac(?:ao|oes)|apelos?|agravos?|remessa (?:necessaria|oficial)|reexame|aclaratorios"
-    r"|declaratorios|embargos (?:de )?(?:declara\w+|divergencia|infringentes))\b"
+    r"(?:recursos?|apelac(?:ao|oes)|apelos?|agravos?|remessa (?:necessaria|oficial)|reexame"
+    rf"|{DECLARATION}|embargos (?:de )?(?:divergencia|infringentes))\b"
 )
 # The formula that opens a conclusion.
 THEREFORE = (
@@ -158,7 +163,8 @@ _GROUNDS = [
             r"coisa julgada|arbitragem|intransmissi|confusao|continencia|ilegitimidade|inepcia"
             r"|carencia (?:d[ae] (?:acao|interesse)|superveniente)",
             rf"(?:falta|ausencia|inexistencia) d(?!e (?:impugnac|oposic))|{_MOOT}|incompetencia",
-            r"nao (?:encontrad|localizad)|inadmissibilidade|falecid|indeferi|cancelamento d|contumacia",
+            r"nao (?:encontrad|localizad)|inadmissibilidade|falecid|cancelamento d|contumacia",
+            r"indeferi\w+ (?:\w+ ){0,3}(?:inicial|exordial)|(?:inicial|exordial) (?:\w+ )?indeferid",
             r"autos extintos por renuncia|nao comparec|deixou de comparecer",
         ),
     ),

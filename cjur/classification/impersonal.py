@@ -65,6 +65,8 @@ _VERDICT = re.compile(
     rf"|(?P<denied>im|nao )?procedem?(?P<part> {IN_PART})?))(?=\.|$)"
 )
 
+CONCLUSION = "dispositivo.conclusao"
+
 
 def read_conclusion(text: str) -> Reading | None:
     """Read "No mérito, a ação é procedente", for a text that was cut before its ruling."""
@@ -73,7 +75,7 @@ def read_conclusion(text: str) -> Reading | None:
     stated = verdict["result"] or f"{verdict['denied'] or ''}procedente{verdict['part'] or ''}"
     result = grounds.RESULT.match(stated)
     assert result is not None
-    return Reading(grounds.result_of(result), "dispositivo.conclusao")
+    return Reading(grounds.result_of(result), CONCLUSION)
 
 
 def restate(text: str) -> str:

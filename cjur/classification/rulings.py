@@ -99,10 +99,11 @@ _HEADING = re.compile(
 def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
     text = restate(_HEADING.sub("sentenca.", text))
-    if on_declaration := read_declaration(text):
-        return on_declaration
     found = list(_find(text))
-    last_ruling = max((position for position, reading in found if reading.rule not in HINTS), default=None)
+    positions = [position for position, reading in found if reading.rule not in HINTS]
+    if on_declaration := read_declaration(text, positions):
+        return on_declaration
+    last_ruling = max(positions, default=None)
     if is_on_appeal(text, last_ruling=last_ruling):
         return ON_APPEAL
     if last_ruling is None:

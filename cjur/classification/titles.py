@@ -222,7 +222,7 @@ def _read_parts(parts: list[str]) -> Reading | None:
         elif not announced and _TOPIC.match(part) and not _CONFIRMS.match(following):
             break
         if reading := _read_act(part, rest, announced=bool(opening or announced)):
-            if reading.outcome not in MERITS and caveats.PART_OF_THE_CASE.search(part):
+            if reading.outcome not in MERITS and caveats.leaves_a_part(part):
                 return Reading(Outcome.NAO_SENTENCA, "titulo.decisao_parcial", unstated=True)
             return Reading(reading.outcome, f"titulo.{reading.rule}", reading.unstated)
         break

@@ -11,6 +11,7 @@ UNITS = {
     "rulings": "julgo extinto o feito ",
     "appeals": "ante o exposto nego provimento aos embargos de declaracao ",
     "moot appeals": "julgo procedente, prejudicado o agravo, custas pelo apelante se houver recurso ",
+    "embargos": "peticao retro: houve aclaratorios, julgo improcedentes os embargos. ",
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',

@@ -56,6 +56,9 @@ def test_each_wording_gets_its_outcome_however_it_is_spelled(respell):
         "Em caso de recurso, as custas serão recolhidas pelo apelante, sob pena de deserção.",
         "Oficie-se ao Exmo. Desembargador Relator.",
         "Quanto ao depósito, expeça-se alvará. Cumpram-se as demais determinações.",
+        "Corrijo erro material no valor da causa.",
+        "Retifico a autuação, servindo a presente sentença de mandado.",
+        "Rejeito desde já embargos de declaração protelatórios.",
     ],
 )
 def test_the_usual_closing_orders_change_no_ruling(closing):
@@ -109,6 +112,9 @@ def test_a_sentence_with_no_result_says_so(text):
         "Julgo procedente o pedido. Nego seguimento ao recurso de fls. 20.",
         "Não conheço do agravo, interposto nestes autos, e julgo extinto o processo sem exame do mérito.",
         "Vistos. Acórdão anulou a sentença e devolveu os autos. Decido. Julgo procedente o pedido.",
+        "Embargos de declaração contra a liminar foram rejeitados. Decido. Julgo procedente o pedido.",
+        "Recurso administrativo indeferido pelo INSS. Decido. Julgo procedente o pedido.",
+        "Ementa: Direito civil. Cobrança. Vistos. Julgo procedente o pedido. Havendo recurso, subam.",
     ],
 )
 def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
@@ -127,6 +133,13 @@ def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
         "Concedo a segurança e julgo prejudicado o agravo interno.",
         "Homologo a desistência e não conheço do presente recurso.",
         "Não conheço do recurso.",
+        "Ementa: Apelação cível. Cobrança. Julgo procedente o pedido.",
+        "A ré embarga da sentença, que assim termina: julgo procedente o pedido. Rejeito os aclaratórios.",
+        "Conheço dos embargos de declaração e, no mérito, julgo-os improcedentes.",
+        "Decido conhecer dos embargos declaratórios e, no mérito, julgar improcedentes, na forma acima.",
+        "Vistos. A ré opõe embargos de declaração. Decido. Conheço dos embargos e julgo-os improcedentes.",
+        "A reclamada opôs embargos declaratórios. Isto posto, julgo procedentes os presentes embargos.",
+        "Julgo improcedentes, nos termos da fundamentação que integra este dispositivo, os aclaratórios.",
         'Rejeito os embargos de declaração. A sentença embargada é clara: "julgo procedente o pedido".',
         "Dou provimento ao recurso e julgo improcedente o pedido; prejudicado o agravo.",
         "Acolho os embargos de declaração para fixar os juros desde a citação.",
@@ -141,6 +154,27 @@ def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
 def test_a_conclusion_that_ends_no_case_troubles_nobody(text):
     reading = read_text(text)
     assert not reading.is_sentence and not reading.unstated
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "Julgo procedente o pedido.",
+        "Concedo a segurança.",
+        "Indefiro a petição inicial.",
+        "Pronuncio a prescrição.",
+        "Declaro extinta a execução.",
+        "Decide a Vara julgar improcedente a reclamação.",
+        "Conheço dos embargos de terceiro para julgá-los procedentes.",
+    ],
+)
+@pytest.mark.parametrize("layout", ["{ruling} {embargos}", "{embargos} {ruling}"])
+@pytest.mark.parametrize("verb", ["Rejeito", "Acolho"])
+def test_a_ruling_on_the_case_beside_one_on_embargos_reaches_a_person(verb, layout, ruling):
+    embargos = f"{verb} os embargos de declaração de fls. 40."
+    assert read_text(ruling).is_sentence and not read_text(embargos).unstated
+    reading = read_text(layout.format(ruling=ruling, embargos=embargos))
+    assert not reading.is_sentence and reading.unstated
 
 
 @pytest.mark.parametrize(
