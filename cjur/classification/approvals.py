@@ -9,7 +9,7 @@ from cjur.classification.outcomes import Outcome, Reading
 # What "homologo" may approve. The object named first wins, and None is no sentence.
 _APPROVED = [
     (r"transacao penal|composicao civil|remissao", Reading(Outcome.OUTRA, "penal")),
-    (r"acordo (?:de (?:nao persecucao|colaboracao|calendari)|parcial)", None),
+    (r"acordo (?:de (?:nao persecucao|colaboracao|calendari|suspensao)|parcial)", None),
     (r"calculos?|laudo|contas?\b|honorarios", None),
     (r"flagrante|arremat|avaliacao|leilao|valor(?! de titulo)|cessao|habilitacao", None),
     (r"arquivamento|suspensao|prisao", None),

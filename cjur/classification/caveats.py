@@ -26,8 +26,8 @@ _NOUN = re.compile(
     r"(?:sentenca|sentenciado|\w+(?:cao|cia|mento))\b"
 )
 _SAID_OF_IT = re.compile(
-    r"(?<![ (]d[oa])(?<! [oae])(?<! parte)(?<! ao)(?<! pel[oa])(?<!registro)(?<!inicial) "
-    r"(?:(?:requer|indefer|discut|mant|descumpr)id"
+    r"(?<![ (]d[oa])(?<! [oae])(?<! parte)(?<! ao)(?<! pel[oa])(?<!registro)(?<!inicial)"
+    r"(?<!liminar)(?<!tutela) (?:(?:requer|indefer|discut|mant|descumpr)id"
     r"|(?:pleite|solicit|comunic|adi|sustent|aleg|public|disponibiliz"
     r"|registr|transit|anul|reform|confirm|cass)ad|distribuid)[oa]\b(?! em audiencia)"
 )
@@ -71,6 +71,16 @@ HEADNOTE = words(
     r"(?:$| d[ae] (?:extin|homolog|julg))",
     r"(?:irresignacao|insurgencia|inconformismo|precedentes)\b",
     r"(?:recurso|apelo|apelacao) (?:d[aeo]s?|interpost[oa]) (?!.*\bprazo)",
+)
+# These look back on a sentence from above. A docket may use some of them as the case's subject.
+_REVIEWED = words(
+    r"(?:manutencao|reforma|anulacao|afastamento|recurso|nao cabimento)"
+    r"(?:$| que se| da (?:r )?(?:sentenca|decisao))",
+    r"(?:decisao|decisum) (?:mantid|reformad|anulad)|(?:apelam?|recorrem?|insurgem?-se) [oa]s? ",
+)
+_GIVEN_BELOW = re.compile(
+    r"\b(?:na (?:instancia de )?origem|(?:em|no) (?:primeiro|1o) grau|em (?:primeira|1a) instancia"
+    r"|que se mantem|pela (?:r )?sentenca)\b"
 )
 # A panel's ruling closes with its vote, or with the source that cites it. A jury also votes.
 BY_A_PANEL = re.compile(
@@ -130,6 +140,11 @@ def is_reported(part: str, following: str) -> bool:
     if "homologad" in part and following.startswith("descumpri"):
         return True
     return bool(_NOUN.match(part) and _SAID_OF_IT.search(part))
+
+
+def is_under_review(act: str, following: str) -> bool:
+    """Tell whether a title may be an appeal's account of the sentence: "Improcedência. Manutenção"."""
+    return bool(_GIVEN_BELOW.search(act) or _REVIEWED.match(following))
 
 
 def names_a_subject(part: str) -> bool:

@@ -53,7 +53,7 @@ _AS_ASKED = re.compile(
 )
 # A phrase such as "confirmando a liminar" tells what follows from a result, and holds no object of it.
 _CONSEQUENCE = re.compile(r",? (?:\w+ndo|(?:confirm|revog|ratific|cass)ad[oa]s?|mantid[oa]s?)\b")
-_ASIDE = re.compile(r"^, (?![oa]s? |para )[^,;]{1,160},(?= [oa]s? )")
+_ASIDE = re.compile(r"^,(?: (?![oa]s? |para )[^,;]{1,160},)?(?= (?:d?[oa]s?|est[ea]s?) )")
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 # Rules for what tells who won, in a text that says elsewhere that it decides the claim.
@@ -66,7 +66,7 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
     topic = context.partition(clause)[0].rpartition(".")[2]
     for match, following in pairwise([*results, None]):
         assert match is not None
-        target = _object_in(clause[match.end() : following.start() if following else None])
+        target = object_of_result(clause[match.end() : following.start() if following else None])
         if match is results[0] and re.match(r" [oa]s? ", clause):
             target = f"{clause[: match.start()]} {target}"
         # "Quanto à reconvenção, julgo-a procedente" names its object first.
@@ -95,11 +95,11 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
     return Reading(outcomes.pop() if len(outcomes) == 1 else Outcome.PARCIALMENTE_PROCEDENTE, "merito")
 
 
-def _object_in(after_result: str) -> str:
+def object_of_result(after_result: str) -> str:
     """Return what a result is said of, past an aside: "improcedente, pelo exposto, a exceção"."""
     if _CONSEQUENCE.match(after_result):
         return ""
-    named = _ASIDE.sub("", after_result)[:OBJECT_LENGTH].lstrip(" ,")
+    named = _ASIDE.sub("", after_result)[:OBJECT_LENGTH]
     return re.split(r"[,;]| e | para | confirm| torn| com | cumulad| (?:quanto|como) [oa] ", named)[0]
 
 

@@ -7,6 +7,7 @@ import re
 
 from cjur.classification import caveats, grounds
 from cjur.classification.approvals import read_approval
+from cjur.classification.claims import object_of_result
 from cjur.classification.clerical import is_clerical
 from cjur.classification.grounds import APPEAL, CASE, IN_PART, PRESCRIPTION, STATUS, WRIT, words
 from cjur.classification.outcomes import MERITS, Outcome, Reading
@@ -89,8 +90,8 @@ _NAMED = [
         (
             Outcome.OUTRA,
             "penal",
-            r"(?:penal )?(?:condenatoria|absolutoria)|absolvicao|absolvid[oa]|impronuncia"
-            r"|condenacao(?: d[oa] (?:reu|re|acusad[oa]))?(?:$|/| \(| a pena| penal| criminal)"
+            r"(?:penal )?(?:condenatoria|absolutoria)|absolvicao(?! sumaria rejeitada)|absolvid[oa]"
+            r"|impronuncia|condenacao(?: d[oa] (?:reu|re|acusad[oa]))?(?:$|/| \(| a pena| penal| criminal)"
             r"|condenad[oa] (?:[oa] )?(?:reu|re|acusad[oa])\b"
             r"|(?:realizada (?:a )?)?(?:transacao penal|composicao civil)$"
             r"|(?:concedid[oa]|denegad[oa]|nao conhecido|concessao|denegacao|nao conhecimento) (?:em parte )?"
@@ -182,6 +183,8 @@ def read_title(title: str) -> Reading | None:
         return Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
     if any(map(caveats.HEADNOTE.match, description)) or caveats.BY_A_PANEL.search(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
+    if not reading.unstated and caveats.is_under_review(act, following):
+        return Reading(Outcome.NAO_SENTENCA, "titulo.no_passado", unstated=True)
     return reading
 
 
@@ -270,8 +273,7 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
 def _read_result(part: str) -> Reading:
     result = grounds.RESULT.search(part)
     assert result is not None
-    target = re.split(r"[,;]| e | para ", part[result.end() :])[0]
-    subject = f"{part[: result.start()]} {target}"
+    subject = f"{part[: result.start()]} {object_of_result(part[result.end() :])}"
     if grounds.INCIDENT.search(subject):
         return Reading(Outcome.NAO_SENTENCA, "incidente")
     if grounds.ENFORCEMENT_OBJECTION.search(subject) or grounds.CRIMINAL.search(subject):
