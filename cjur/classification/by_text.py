@@ -31,7 +31,7 @@ def read_text(text: str) -> Reading:
 def read_normalized(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
-    if (is_clerical(title) and not _rules_on_the_record(title, text)) or _is_a_notice(text):
+    if (is_clerical(title) and not _rules_on_the_record(title, text, ruling)) or _is_a_notice(text):
         echo = ruling.outcome if ruling and ruling.is_sentence else None
         return Reading(Outcome.NAO_SENTENCA, "publicacao" if echo else "titulo.ato_de_cartorio", echo=echo)
     titled = read_title(title)
@@ -47,10 +47,13 @@ def read_normalized(text: str) -> Reading:
     return reading
 
 
-def _rules_on_the_record(title: str, text: str) -> bool:
+def _rules_on_the_record(title: str, text: str, ruling: Reading | None) -> bool:
     """A party's paper also says that the claim is sound, so a conclusion with no verb is not enough."""
     own_words = before_copy(title, text)
-    ruling = read_rulings(own_words) if own_words else None
+    if not own_words:
+        return False
+    if own_words != text:
+        ruling = read_rulings(own_words)
     return ruling is not None and ruling.rule != CONCLUSION
 
 

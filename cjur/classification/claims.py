@@ -136,7 +136,7 @@ def request_reader(*, granted: bool) -> Callable[[str, str], Reading | None]:
         if match["part"] or re.match(rf"[ ,]*{IN_PART}", clause[match.end() :]):
             outcome = Outcome.PARCIALMENTE_PROCEDENTE
         elif (match["writ"] or at_once) and re.search(
-            r"\bsem (?:\w+ ){0,3}merito|\bintempest|\bart\w* (?:485|6o?\b.{0,15}\b5o?\b)", clause
+            rf"\b{grounds.NO_MERITS}|\bintempest|\bart\w* (?:485|6o?\b.{{0,15}}\b5o?\b)", clause
         ):
             return Reading(Outcome.EXTINCAO_SEM_MERITO, "extincao.sem_merito")
         else:

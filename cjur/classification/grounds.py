@@ -30,6 +30,7 @@ RESULT = re.compile(
     rf"(?P<after>[ ,(]{{1,3}}(?:(?:[oa]s?|d[oa]s?) (?:pedidos?|acao|pretensao){_AS_FILED},? )?"
     rf"(?:mas )?(?:apenas |somente |so )?(?:{IN_PART}|parte(?= d[oa]s? (?:pedido|pretens|pleito))))?"
 )
+NO_MERITS = r"sem (?:\w+ ){0,3}merito"
 SETTLEMENT = (
     r"(?:acordos?|transac(?:ao|oes)|(?:auto)?composicao|conciliacao|avenca|ajuste|pacto|pactua(?:do|ram)"
     r"|acordado|termos (?:ajustad|acordad|pactuad|avencad)os"

@@ -56,8 +56,12 @@ def read_signs(text: str) -> Reading | None:
         ends = _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"])
         if ends and not is_disowned(text, conclusion.start("said"), CONCLUSION_LENGTH):
             return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
-    listed = None if _ASKS.search(text) else _LISTED_RULING.search(text)
-    unread = _ON_A_REQUEST.search(text) or listed
+    unread = _ON_A_REQUEST.search(text) or _find_listed_ruling(text)
     if unread and not is_disowned(text, unread.start("said"), CONCLUSION_LENGTH):
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
     return None
+
+
+def _find_listed_ruling(text: str) -> re.Match[str] | None:
+    listed = _LISTED_RULING.search(text)
+    return listed if listed and not _ASKS.search(text) else None

@@ -207,7 +207,7 @@ def _read_parts(parts: list[str]) -> Reading | None:
             qualifiers = _QUALIFIERS.match(part, opening.end())
             assert qualifiers is not None
             part = part[qualifiers.end() :]
-            if re.match(r"sem (?:\w+ ){0,3}merito", part):
+            if re.match(grounds.NO_MERITS, part):
                 return Reading(Outcome.EXTINCAO_SEM_MERITO, "titulo.sem_merito")
             # Sending the accused to a jury ends no case, though it is called a sentence.
             if part == "pronuncia":
@@ -250,7 +250,7 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
         if re.search(IN_PART, part):
             return Reading(Outcome.PARCIALMENTE_PROCEDENTE, "seguranca")
         denied = re.search(r"\b(?:(?:de)?neg|nao conce)", part)
-        if denied and re.search(r"\bsem (?:\w+ ){0,3}merito", rest):
+        if denied and re.search(rf"\b{grounds.NO_MERITS}", rest):
             return Reading(Outcome.EXTINCAO_SEM_MERITO, "sem_merito")
         return Reading(Outcome.IMPROCEDENTE if denied else Outcome.PROCEDENTE, "seguranca")
     if part in ("seguranca", "habeas data", "mandado de injuncao"):

@@ -21,7 +21,7 @@ _DRAFTED = re.compile(
     r"(?:totalmente |total )?"
 )
 _DRAFT_ENDS = re.compile(
-    r"\b(?:opino|sugiro|proponho|sentenca de)\b[^.]{0,200}\bextin[^.]{0,40}\bsem (?:\w+ ){0,3}merito"
+    rf"\b(?:opino|sugiro|proponho|sentenca de)\b[^.]{{0,200}}\bextin[^.]{{0,40}}\b{grounds.NO_MERITS}"
 )
 _REST_REFUSED = re.compile(r"\brejeito (?:os demais pedidos|os? pedidos? de (?:indeniz|danos?\b|reparac))")
 HINTS = frozenset({AWARD, REFUSAL})
