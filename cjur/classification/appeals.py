@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cjur.classification import citations
-from cjur.classification.grounds import APPEAL, THEREFORE, words
+from cjur.classification.grounds import APPEAL, REVIEWED, THEREFORE, words
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 
 OPENING_LENGTH = 420
@@ -30,13 +30,13 @@ _APPEAL_RULING = words(
 )
 _APPEAL_HEADNOTE = words(
     rf"{APPEAL} (?:\w+ ){{0,4}}(?:(?:des|im)?provid|prejudicad|conhecid)[oa]",
-    r"sentenca (?:\w+ )?(?:reformada|mantida|anulada|cassada|confirmada|desconstituida)",
+    rf"sentenca (?:\w+ )?{REVIEWED}",
 )
 # A decision's first "trata-se de" says what it decides, unless it opens a precedent's headnote.
 _SUBJECT = re.compile(
     r"""(?P<cited>"|\b1\W{1,3})?\b(?:trata|cuida)m?-se de """
     r"(?P<appeal>(?:recursos? de )?(?:apelac|agravo)|remessa (?:necessaria|oficial)|reexame"
-    r"|recursos? (?:inominado|ordinario))?"
+    r"|recursos? (?:inominado|ordinario)|embargos infringentes)?"
 )
 # A cited ruling ends at its source, or where the judge concludes.
 _END_OF_CITATION = re.compile(rf"\b(?:{THEREFORE})|{citations.SOURCE}")

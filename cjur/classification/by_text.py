@@ -3,7 +3,7 @@
 from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL
 from cjur.classification.clerical import before_copy, before_notice, is_clerical
 from cjur.classification.declaration import NAMED, REVISION
-from cjur.classification.grounds import APPEAL, words
+from cjur.classification.grounds import APPEAL, REVIEWED, words
 from cjur.classification.impersonal import CONCLUSION
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
@@ -12,7 +12,7 @@ from cjur.classification.signs import LETTERHEAD_LENGTH, read_signs
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 3
+TEXT_RULES_VERSION = 4
 
 OPENING_LENGTH = 600
 # The decision on embargos de declaração is also headed "Sentença".
@@ -20,7 +20,7 @@ _ON_EMBARGOS = words(NAMED.pattern, r"art\w* 1022\b|sentenca embargada")
 # After "Vistos", or told in the past, an appeal may be what is decided or what came before the sentence.
 _APPEAL_IN_PASSING = words(rf"vistos|{APPEAL}[^.]{{0,120}}\b(?:foi|foram)\b|recursos? administrativ")
 # Sentences have headnotes too. An appeal's names the appeal, or what became of the sentence.
-_APPEAL_IN_HEADNOTE = words(APPEAL, r"acordao|sentenca (?:\w+ )?(?:reformad|mantid|anulad|cassad|confirmad)")
+_APPEAL_IN_HEADNOTE = words(APPEAL, rf"acordao|sentenca (?:\w+ )?{REVIEWED}")
 
 
 def read_text(text: str) -> Reading:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from cjur.classification import grounds
+from cjur.classification import embargos, grounds
 from cjur.classification.grounds import IN_PART, THEREFORE, WRIT, words
 from cjur.classification.outcomes import Outcome, Reading
 
@@ -30,14 +30,12 @@ _ALL_CLAIMS = re.compile(
 )
 _CONCLUDING = words(THEREFORE, r"no merito|decido")
 _ON_THE_MERITS = words(r"(?:resolv\w+ o|com (?:resolucao|julgamento|exame) d[eo]) merito")
-_MONITORY = r"monitorios|a (?:acao )?monitoria|ao mandado monitorio"
 _OBJECT = re.compile(
     rf"[ ,]*(?P<part>{IN_PART}|parte(?= d))?[ ,]*"
     r"(?:(?:\w+mente|em definitivo|no merito|pois|portanto|todos|de plano|na integra)[ ,]+)?"
     r"(?:d?[oa]s? )?(?:presentes? |demais ?)?"
     rf"(?:(?P<writ>{WRIT})|(?P<claim>{_CLAIM}|(?<=os demais)(?=,))|(?P<request>{_REQUEST})"
-    r"|(?P<objection>embargos (?:(?:opostos (?:(?!declara).){0,80})?a execucao|do devedor|de terceiros?"
-    rf"|(?P<monitory>{_MONITORY})))"
+    rf"|embargos {embargos.KIND}"
     r"|(?P<other>habeas corpus|recuperacao judicial))"
 )
 _DEFENDANT = r"(?:partes? )?(?:re|reu|res|reus|(?:requerid|reclamad|demandad|promovid|acionad)[oa]s?)\b"
@@ -54,7 +52,6 @@ _AS_ASKED = re.compile(
 # A phrase such as "confirmando a liminar" tells what follows from a result, and holds no object of it.
 _CONSEQUENCE = re.compile(r",? (?:\w+ndo|(?:confirm|revog|ratific|cass)ad[oa]s?|mantid[oa]s?)\b")
 _ASIDE = re.compile(r"^,(?: (?![oa]s? |para )[^,;]{1,160},)?(?= (?:d?[oa]s?|est[ea]s?) )")
-_REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 # Rules for what tells who won, in a text that says elsewhere that it decides the claim.
 AWARD, REFUSAL = "indicio.condenacao", "indicio.rejeicao"
@@ -79,11 +76,8 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
             side = Reading(Outcome.OUTRA, "pedido_do_reu", unstated=True)
         elif grounds.ENFORCEMENT_OBJECTION.search(target):
             side = Reading(Outcome.OUTRA, "impugnacao")
-        elif re.search(rf"\bembargos (?:{_MONITORY})", target):
-            # Rejecting the objection to a payment order is a win for the claimant.
-            outcomes.add(_REVERSED.get(outcome, outcome))
         else:
-            outcomes.add(outcome)
+            outcomes.add(embargos.for_the_claimant(outcome, target))
     if not outcomes:
         return side
     if grounds.CRIMINAL.search(clause) and not re.search(r"\bdespejo|locacao|indeniz", context):
@@ -140,7 +134,9 @@ def request_reader(*, granted: bool) -> Callable[[str, str], Reading | None]:
         ):
             return Reading(Outcome.EXTINCAO_SEM_MERITO, "extincao.sem_merito")
         else:
-            outcome = Outcome.PROCEDENTE if granted != bool(match["monitory"]) else Outcome.IMPROCEDENTE
+            outcome = embargos.for_the_claimant(
+                Outcome.PROCEDENTE if granted else Outcome.IMPROCEDENTE, match[0]
+            )
         return Reading(outcome, "seguranca" if match["writ"] else "rejeicao_liminar" if at_once else "pedido")
 
     return read

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from cjur.classification.appeals import AFTER_AN_APPEAL
 from cjur.classification.citations import LEAD_LENGTH, is_in_quotes, words_before
 from cjur.classification.claims import OBJECT_LENGTH
+from cjur.classification.embargos import DEFECT, KIND, OWN_CASE
 from cjur.classification.grounds import DECLARATION, words
+from cjur.classification.impersonal import read_conclusion
 from cjur.classification.outcomes import Outcome, Reading
 
 NAMED = words(rf"(?<!eventuais )(?<!futuros )(?<!eventuais embargos )(?<!futuros embargos ){DECLARATION}")
-_DEFECT = r"(?:omiss(?:ao|oes)|contradic(?:ao|oes)|obscuridades?|erro material)"
 _DECIDED = words(
     r"(?:conheco|acolho|rejeito|desacolho|provejo|provimento|acolhimento|julgo)\b[^.]{0,70}?"
     rf"\b{DECLARATION}",
     rf"{DECLARATION}\b[^.]{{0,120}}?\b(?:acolho|rejeito|nego|dou)-",
     # Other embargos say what they are against, and these are known by the defect that they claim.
-    r"(?:acolho|conheco|rejeito|julgo)\b[^.]{0,40}\bembargos\b(?! (?:a|ao|d[eo]|monitorios) )"
-    rf"[^.]{{0,120}}\b{_DEFECT}",
+    rf"(?:acolho|conheco|rejeito|julgo)\b[^.]{{0,40}}\bembargos\b(?! {KIND})"
+    rf"[^.]{{0,120}}\b{DEFECT}",
     r"(?:acolho|acolhendo|atribuo|confiro)\b[^.]{0,60}\befeitos? (?:infringente|modificativo)",
     rf"{DECLARATION},? e (?:\w+,? ){{0,4}}(?:acolho|rejeito)",
     r"(?:corrijo|retifico|sano)\b[^.]{0,60}\b"
@@ -31,9 +32,7 @@ _OTHERS = words(
     r"declara\w+ (?:\w+ )?(?:contra |em face d)o despacho",
     r"erro material (?:\w+ )?[dn][oa] (?:despacho|valor da causa|registro|assento|autuacao|inicial)",
 )
-_OTHER_KINDS = r"(?:a (?:execucao|penhora|(?:acao )?monitoria)|do devedor|de terceiro|monitorios)"
-_OF_ANOTHER_KIND = words(rf"embargos (?:opostos (?:\w+ ){{0,4}})?{_OTHER_KINDS}")
-_THESE_EMBARGOS = rf"[^.]{{0,50}}\b(?:embargos(?! {_OTHER_KINDS})|{DECLARATION})\b"
+_THESE_EMBARGOS = rf"[^.]{{0,50}}\b(?:embargos(?! {KIND})|{DECLARATION})\b"
 _NEW_RESULT = words(
     r"(?:julg(?:o|ar|ando)|homolog(?:o|ar|ando)|extin(?:go|guir|guindo)) "
     rf"(?!{_THESE_EMBARGOS})"
@@ -64,8 +63,9 @@ def read_declaration(text: str, rulings: Sequence[int]) -> Reading | None:
     upheld = _UPHELD.search(text, start)
     if upheld and _NEW_RESULT.search(text, upheld.end()):
         return Reading(Outcome.NAO_SENTENCA, REVISION, unstated=True)
-    other_embargos = bool(_OF_ANOTHER_KIND.search(text))
-    if any(_is_on_the_case(text, position, other_embargos=other_embargos) for position in rulings):
+    other_embargos = bool(OWN_CASE.search(text))
+    on_the_case = any(_is_on_the_case(text, at, other_embargos=other_embargos) for at in rulings)
+    if on_the_case or read_conclusion(text):
         return AFTER_AN_APPEAL
     return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_de_declaracao")
 
@@ -78,7 +78,7 @@ def _where_decided(text: str, rulings: Sequence[int]) -> int | None:
             return decided.start()
     # Once named in full, they are just "os embargos", unless the text has others.
     named = NAMED.search(text)
-    if not named or _OF_ANOTHER_KIND.search(text):
+    if not named or OWN_CASE.search(text):
         return None
     return next((at for at in rulings if at > named.start() and _is_on_them(text, at)), None)
 

@@ -50,6 +50,8 @@ APPEAL = (
     r"(?:recursos?|apelac(?:ao|oes)|apelos?|agravos?|remessa (?:necessaria|oficial)|reexame"
     rf"|{DECLARATION}|embargos (?:de )?(?:divergencia|infringentes))\b"
 )
+# What an appeal does to the sentence under it.
+REVIEWED = r"(?:confirmad|mantid|reformad|anulad|desconstituid|cassad)a"
 # The formula that opens a conclusion.
 THEREFORE = (
     r"(?:ante|diante|em face|face|a vista|em vista|em razao|por|pel[oa]s?|com) (?:\w+ ){0,4}"

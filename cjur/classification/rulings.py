@@ -12,6 +12,7 @@ from cjur.classification import caveats, citations
 from cjur.classification.appeals import ON_APPEAL, is_on_appeal, weigh_unheard_appeal
 from cjur.classification.citations import LEAD_LENGTH as LEAD_LENGTH
 from cjur.classification.declaration import read_declaration
+from cjur.classification.embargos import name_their_kind
 from cjur.classification.grounds import THEREFORE, words
 from cjur.classification.impersonal import read_conclusion, restate
 from cjur.classification.outcomes import MERITS, Outcome, Reading
@@ -98,7 +99,7 @@ _HEADING = re.compile(
 
 def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
-    text = restate(_HEADING.sub("sentenca.", text))
+    text = name_their_kind(restate(_HEADING.sub("sentenca.", text)))
     found = list(_find(text))
     positions = [position for position, reading in found if reading.rule not in HINTS]
     if on_declaration := read_declaration(text, positions):

@@ -5,11 +5,11 @@ A title names its act first, so every pattern is anchored: "Juntada de sentença
 
 import re
 
-from cjur.classification import caveats, grounds
+from cjur.classification import caveats, embargos, grounds
 from cjur.classification.approvals import read_approval
 from cjur.classification.claims import object_of_result
 from cjur.classification.clerical import is_clerical
-from cjur.classification.grounds import APPEAL, CASE, IN_PART, PRESCRIPTION, STATUS, WRIT, words
+from cjur.classification.grounds import APPEAL, CASE, IN_PART, PRESCRIPTION, REVIEWED, STATUS, WRIT, words
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 
 TITLE_LENGTH = 260
@@ -31,8 +31,8 @@ _APPEAL_TITLE = words(
     rf"[oa]s? (?:\w+ ){{0,4}}{APPEAL}",
     rf"(?:nao )?(?:acolhimento|conhecimento|provimento) (?:\w+ ){{0,3}}{APPEAL}|{APPEAL}",
     r"(?:nao )?provimento|acordao|ementa|voto\b|decisao monocratica|julgado virtualmente",
-    r"sentenca (?:\w+ )?(?:confirmad|mantid|reformad|anulad|desconstituid|cassad|estrangeira|arbitral)",
-    r"(?:anulad|reformad|mantid|cassad|desconstituid)a (?:a |\w+ )?sentenca",
+    rf"sentenca (?:\w+ )?(?:{REVIEWED}|estrangeira|arbitral)",
+    rf"{REVIEWED} (?:a |\w+ )?sentenca",
     r"sentenca (?:\w+ ){0,4}embargos (?:de )?declara",
     r"embargos (?:nao )?(?:acolhid|rejeitad|conhecid)",
 )
@@ -66,8 +66,10 @@ _RESULT_TITLE = re.compile(
 # The same word tells which court a file came from.
 _ORIGIN = re.compile(r"proceden(?:cia|te d[aeo]) (?:\w+ )?(?:vara|comarca|juizo|foro)")
 # Any request can be "acolhido", so this counts only after "Sentença" or of the claim itself.
-_GRANT_TITLE = re.compile(rf"(?:{_CLAIM} )?(?:{IN_PART} )?(?:acolhid|(?P<denied>rejeitad))[oa]s?\b")
-_MAIN_CLAIM = words(r"pedidos? (?:inicia|autora)|embargos (?:a execucao|do devedor|de terceiro)")
+_GRANT_TITLE = re.compile(
+    rf"(?:{_CLAIM} )?(?:{IN_PART} )?(?:acolhid|(?P<denied>rejeitad|nao acolhid))[oa]s?\b"
+)
+_MAIN_CLAIM = words(r"pedidos? (?:inicia|autora)", embargos.OWN_CASE.pattern)
 _WRIT_TITLE = re.compile(
     rf"(?:(?:nao )?(?:concedid[oa]|concessao|concessiva)|(?:de)?negad[oa]|denegacao|denegatoria) "
     rf"(?:{IN_PART} )?(?:d?[oae] )?{WRIT}"
@@ -153,7 +155,8 @@ _CONFIRMS = re.compile(
 )
 # Headings that say nothing either way, and leave the act to the next part.
 _HEADING = re.compile(
-    r"decisao|vistos|processo(?: no?)?[\d -]*|procedimento (?:comum|do juizado)[\w ]*"
+    r"decisao|vistos|cejusc|cartorio|gabinete|processo(?: no?)?[\d -]*"
+    r"|procedimento (?:comum|do juizado)[\w ]*"
     r"|(?:realizada )?audiencia(?: [\w()]+){0,6} realizada|realizada audiencia[\w ]*"
 )
 # Words that turn a title into a request, a forecast or a report.
@@ -243,7 +246,8 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
     ):
         if re.search(IN_PART, part):
             return Reading(Outcome.PARCIALMENTE_PROCEDENTE, "pedido")
-        return Reading(Outcome.IMPROCEDENTE if grant["denied"] else Outcome.PROCEDENTE, "pedido")
+        outcome = Outcome.IMPROCEDENTE if grant["denied"] else Outcome.PROCEDENTE
+        return Reading(embargos.for_the_claimant(outcome, part), "pedido")
     if _WRIT_TITLE.match(part) and not re.search(r"\bliminar\b|^conce.*liminarmente", part):
         if "habeas corpus" in rest:
             return Reading(Outcome.OUTRA, "penal")
@@ -278,4 +282,4 @@ def _read_result(part: str) -> Reading:
         return Reading(Outcome.NAO_SENTENCA, "incidente")
     if grounds.ENFORCEMENT_OBJECTION.search(subject) or grounds.CRIMINAL.search(subject):
         return Reading(Outcome.OUTRA, "outra")
-    return Reading(grounds.result_of(result), "merito")
+    return Reading(embargos.for_the_claimant(grounds.result_of(result), subject), "merito")

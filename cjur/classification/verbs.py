@@ -27,8 +27,9 @@ _BARRED = re.compile(
     rf"|prejudicial|preliminar|merito|alegacao|arguicao|tese|excecao|pretensao) ){{0,7}}{PRESCRIPTION}"
 )
 _ENDABLE = re.compile(
-    rf"\b(?:(?P<case>{CASE})|{APPEAL}|incidente|reconvencao|condominio|contrato|usufruto|fianca|hipoteca"
-    r"|penhora|suspensao|garantia|caucao|mandato)"
+    rf"\b(?:medida liminar|obrigacao de prestar caucao|(?P<case>{CASE})|{APPEAL}|incidente|reconvencao"
+    r"|denunciacao|excecao|carta precatoria|condominio|contrato|usufruto|fianca|hipoteca|penhora|suspensao"
+    r"|garantia|caucao|mandato|curatela provisoria)"
 )
 _ABSENT = re.compile(
     r"\b(?:ausente |(?:diante d|ante |face d)a ausencia (?:\w+ )?d)[oa] reclamante,"
