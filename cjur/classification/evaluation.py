@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from cjur.classification.outcomes import Outcome
+from cjur.classification.outcomes import Outcome, Reading
 
 KEYWORDS = ("sentença", "julgo", "julgado")
 
@@ -31,6 +31,18 @@ class Score:
     right: int
 
 
+@dataclass(frozen=True)
+class Alerts:
+    """What the legal team would see, were each text the only movement of its case."""
+
+    sentences: int
+    # Sentences that are neither notified nor put on the review list.
+    silent: int
+    sentences_to_review: int
+    other_acts: int
+    other_acts_to_review: int
+
+
 def by_keyword(text: str) -> Outcome:
     return Outcome.OUTRA if any(word in text.lower() for word in KEYWORDS) else Outcome.NAO_SENTENCA
 
@@ -45,3 +57,19 @@ def score(examples: Sequence[Example], classify: Callable[[str], Outcome]) -> Sc
         found=sum(answer != Outcome.NAO_SENTENCA for _, answer in sentences),
         right=sum(label == answer for label, answer in sentences),
     )
+
+
+def count_alerts(examples: Sequence[Example], read: Callable[[str], Reading]) -> Alerts:
+    sentences = [read(example.texto) for example in examples if example.outcome != Outcome.NAO_SENTENCA]
+    other_acts = [read(example.texto) for example in examples if example.outcome == Outcome.NAO_SENTENCA]
+    return Alerts(
+        sentences=len(sentences),
+        silent=sum(not (reading.is_sentence or _goes_to_review(reading)) for reading in sentences),
+        sentences_to_review=sum(map(_goes_to_review, sentences)),
+        other_acts=len(other_acts),
+        other_acts_to_review=sum(map(_goes_to_review, other_acts)),
+    )
+
+
+def _goes_to_review(reading: Reading) -> bool:
+    return reading.unstated or reading.echo is not None

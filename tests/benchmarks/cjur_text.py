@@ -12,6 +12,7 @@ UNITS = {
     "appeals": "ante o exposto nego provimento aos embargos de declaracao ",
     "moot appeals": "julgo procedente, prejudicado o agravo, custas pelo apelante se houver recurso ",
     "embargos": "peticao retro: houve aclaratorios, julgo improcedentes os embargos. ",
+    "their kinds": "embargos opostos pela re na acao monitoria, rejeito os embargos opostos ",
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',

@@ -17,14 +17,36 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help='JSON lines, each with "texto" and "outcome"')
+        parser.add_argument(
+            "--alerts",
+            action="store_true",
+            help="print instead how many sentences alert nobody, and how much goes on the review list",
+        )
 
-    def handle(self, *, file: Path, **options: Any) -> None:
+    def handle(self, *, file: Path, alerts: bool = False, **options: Any) -> None:
         examples = _read(file)
         parts = {
             "held-out third": [example for example in examples if example.held_out],
             "the rest": [example for example in examples if not example.held_out],
             "all": examples,
         }
+        if alerts:
+            self._print_alerts(parts)
+        else:
+            self._print_scores(parts)
+
+    def _print_alerts(self, parts: dict[str, list[Example]]) -> None:
+        row = "{:<16}{:<20}{:<22}{}".format
+        self.stdout.write(row("part", "silent sentences", "sentences to review", "other acts to review"))
+        for name, part in parts.items():
+            count = evaluation.count_alerts(part, read_text)
+            silent = _ratio(count.silent, count.sentences)
+            doubted = _ratio(count.sentences_to_review, count.sentences)
+            self.stdout.write(
+                row(name, silent, doubted, _ratio(count.other_acts_to_review, count.other_acts))
+            )
+
+    def _print_scores(self, parts: dict[str, list[Example]]) -> None:
         self._row("part", "method", "rows", "precision", "recall", "outcome right")
         for name, part in parts.items():
             rules = evaluation.score(part, lambda text: read_text(text).outcome)

@@ -60,10 +60,18 @@ def test_the_built_in_codes_are_those_of_the_national_table(shared):
     )
 
 
-def _evaluate(path):
+def _evaluate(path, *flags):
     output = io.StringIO()
-    call_command("cjur_evaluate", path, stdout=output)
+    call_command("cjur_evaluate", path, *flags, stdout=output)
     return [" ".join(line.split()) for line in output.getvalue().splitlines()]
+
+
+def _labelled(folder, labels):
+    path = folder / "labels.jsonl"
+    path.write_text(
+        "".join(f'{{"texto": "{text}", "outcome": "{kind}"}}\r\n\n' for text, kind in labels), "utf-8"
+    )
+    return path
 
 
 def test_the_evaluation_gives_the_documented_figures(shared):
@@ -82,11 +90,21 @@ def test_the_evaluation_counts_misses_false_alarms_and_wrong_outcomes(tmp_path):
         ("Juntada", "ACORDO"),
         ("Conclusos", "ACORDO"),
     ]
-    path = tmp_path / "labels.jsonl"
-    path.write_text(
-        "".join(f'{{"texto": "{text}", "outcome": "{kind}"}}\r\n\n' for text, kind in labels), "utf-8"
-    )
+    path = _labelled(tmp_path, labels)
     assert "all rules 5 0.667 (2/3) 0.500 (2/4) 0.250 (1/4)" in _evaluate(path)
     path.write_text('\n{"texto": "x"}')
     with pytest.raises(CommandError, match=r"Line 2: .*outcome"):
         _evaluate(path)
+
+
+def test_the_evaluation_counts_what_alerts_nobody_and_what_goes_to_review(tmp_path):
+    labels = [
+        ("Julgo procedente o pedido", "PROCEDENTE"),
+        ("Sentença proferida", "OUTRA"),
+        ("Foi homologado o acordo", "ACORDO"),
+        ("Conclusos", "ACORDO"),
+        ("Juntada", "NAO_SENTENCA"),
+        ("Julgo improcedente a ação", "NAO_SENTENCA"),
+        ("Remetido ao DJE - Teor do ato: julgo procedente o pedido", "NAO_SENTENCA"),
+    ]
+    assert "all 0.250 (1/4) 0.500 (2/4) 0.333 (1/3)" in _evaluate(_labelled(tmp_path, labels), "--alerts")
