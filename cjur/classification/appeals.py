@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cjur.classification import citations
-from cjur.classification.grounds import APPEAL, REVIEWED, THEREFORE, words
+from cjur.classification.grounds import APPEAL, AS_A_HEADING, REVIEWED, THEREFORE, words
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 
 OPENING_LENGTH = 420
@@ -58,6 +58,20 @@ _FROM_ABOVE = words(
     r"(?:a|juizo de|vara de|comarca de) origem|(?:juizo|juiza?) (?:a quo|de primeiro grau)",
     r"agravo (?:interno|regimental)|presente (?:recurso|agravo|apel)",
 )
+# A letterhead lists the rapporteur and the parties by their roles.
+_RAPPORTEUR = r"relatora? ?:"
+_CLAIMANT = r"(?:impetrante|autora?|requerente) ?:"
+_HIGHER_LETTERHEAD = words(
+    r"(?:(?:apela|agrava)nte|recorrente)s? ?: .{0,200}\b(?:apelad|agravad|recorrid)[oa]s? ?:",
+    rf"{_RAPPORTEUR} [^()]{{0,120}}\b{_CLAIMANT}",
+    rf"{_CLAIMANT} [^()]{{0,200}}\b{_RAPPORTEUR}",
+)
+
+
+def is_from_a_higher_court(text: str) -> bool:
+    """A case that comes back from appeal may keep that letterhead, so the heading "Sentença" outweighs it."""
+    opening = text[:OPENING_LENGTH]
+    return bool(_HIGHER_LETTERHEAD.search(opening)) and not re.search(AS_A_HEADING, opening)
 
 
 def is_on_appeal(text: str, *, last_ruling: int | None) -> bool:

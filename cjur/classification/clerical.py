@@ -58,6 +58,8 @@ _QUOTES_A_SENTENCE = words(
     r"(?:tomar(?:em)? ciencia|(?<!em )vista a|intim(?:ar|o)\b|ficam? (?:\w+\.? ){0,5}intimad)\w* "
     r"(?:\w+\.? ){0,6}da (?:r )?sentenca[^.]{0,100}:",
     r"certifico\b[^.]{0,60}\bsentenca[^.]{0,100}:",
+    r"ficam? (?:\w+\.? ){0,5}intimad\w+ (?:\w+ ){0,4}da (?:r )?(?:sentenca|decisao)"
+    r" (?:id \w+ proferida nos autos|abaixo|a seguir)",
 )
 
 

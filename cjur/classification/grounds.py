@@ -30,6 +30,8 @@ RESULT = re.compile(
     rf"(?P<after>[ ,(]{{1,3}}(?:(?:[oa]s?|d[oa]s?) (?:pedidos?|acao|pretensao){_AS_FILED},? )?"
     rf"(?:mas )?(?:apenas |somente |so )?(?:{IN_PART}|parte(?= d[oa]s? (?:pedido|pretens|pleito))))?"
 )
+# The word as a document's heading, with no article or preposition before it.
+AS_A_HEADING = r"(?<!\b[ar] )(?<!\b[dn][ae] )(?<!\bpor )\bsentenca\b"
 NO_MERITS = r"sem (?:\w+ ){0,3}merito"
 SETTLEMENT = (
     r"(?:acordos?|transac(?:ao|oes)|(?:auto)?composicao|conciliacao|avenca|ajuste|pacto|pactua(?:do|ram)"

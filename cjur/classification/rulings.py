@@ -9,11 +9,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cjur.classification import caveats, citations
-from cjur.classification.appeals import ON_APPEAL, is_on_appeal, weigh_unheard_appeal
+from cjur.classification.appeals import (
+    ON_APPEAL,
+    PERHAPS_ON_APPEAL,
+    is_from_a_higher_court,
+    is_on_appeal,
+    weigh_unheard_appeal,
+)
 from cjur.classification.citations import LEAD_LENGTH as LEAD_LENGTH
 from cjur.classification.declaration import read_declaration
 from cjur.classification.embargos import name_their_kind
-from cjur.classification.grounds import THEREFORE, words
+from cjur.classification.grounds import AS_A_HEADING, THEREFORE, words
 from cjur.classification.impersonal import read_conclusion, restate
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.verbs import READERS
@@ -25,8 +31,8 @@ LIST_LENGTH = 2_000
 MAX_VERBS = 500
 
 _DECIDES = (
-    r"decido|resolvo|decide|resolve|decide-se|resolve-se|(?:hei|tenho|entendo) por bem|e de se|impoe-se"
-    r"|acolho (?:a pre\w+|o parecer|a (?:cota|promocao|manifestacao|excecao|impugnacao))"
+    r"decido|resolvo|decide|resolve|decide-se|resolve-se|(?:hei|tenho) por bem|entendo por(?= bem\b| $)"
+    r"|e de se|impoe-se|acolho (?:a pre\w+|o parecer|a (?:cota|promocao|manifestacao|excecao|impugnacao))"
 )
 _INFINITIVES = {
     "julgar": "julgo",
@@ -82,7 +88,10 @@ _PURPOSE = re.compile(
     r"(?!.*(?:competen|\b(?:nao|sem|falta|ausen\w+|inexist\w+|motivos?|raz(?:ao|oes)|\w*suficientes?)\b))"
     r".* para(?: o fim de|, [^,]{0,60},| no merito,?)? $"
 )
-_NEW_ITEM = re.compile(r"[.;:] (?:[(-]? ?\w{0,4} ?[-).] )?(?:(?:e,? )?no (?:merito|mais),? )?$")
+# An item may end on a company's name, whose full stop is lost with those of other abbreviations.
+_NEW_ITEM = re.compile(
+    r"(?:[.;:]|\bltda|\bs/s) (?:[(-]? ?\w{0,4} ?[-).] )?(?:(?:e,? )?no (?:merito|mais),? )?$"
+)
 _LIST_OPENER = words(
     rf"(?P<decides>(?:{_DECIDES})\b[^.:]{{0,300}}:|julgo\b[^.:]{{0,300}}:)",
     rf"{caveats.ASKS}[^.;]{{0,300}}?(?::|\b\w\) )",
@@ -91,10 +100,7 @@ _VERB = re.compile(rf"\b(?:{'|'.join([*READERS, *_OTHER_FORMS])})\b(?!-se)")
 # A gerund rules only by leaning on a verb that does: "acolho a preliminar, extinguindo o feito".
 _MAIN_VERB = words(THEREFORE, rf"(?:{'|'.join(READERS)}|{_DECIDES}|dou|revogo|confirmo|homologad[oa])\b")
 # The heading "Sentença" closes a letterhead, though it has no full stop.
-_HEADING = re.compile(
-    r"(?<!\b[ar] )(?<!\b[dn][ae] )(?<!\bpor )\bsentenca"
-    rf"(?= (?:\w{{1,3}}\W+)?(?:{THEREFORE}|conheco|{'|'.join(READERS)})\b)"
-)
+_HEADING = re.compile(rf"{AS_A_HEADING}(?= (?:\w{{1,3}}\W+)?(?:{THEREFORE}|conheco|{'|'.join(READERS)})\b)")
 
 
 def read_rulings(text: str) -> Reading | None:
@@ -112,6 +118,8 @@ def read_rulings(text: str) -> Reading | None:
     reading = combine([reading for _, reading in found], text)
     if with_an_appeal := weigh_unheard_appeal(text, last_ruling, reading):
         return with_an_appeal
+    if is_from_a_higher_court(text):
+        return PERHAPS_ON_APPEAL
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)

@@ -5,7 +5,7 @@ from collections import deque
 
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import is_disowned
-from cjur.classification.grounds import IN_PART, THEREFORE, words
+from cjur.classification.grounds import AS_A_HEADING, IN_PART, THEREFORE, words
 from cjur.classification.outcomes import Outcome, Reading
 
 # The court's name and the parties come before a document's heading.
@@ -22,6 +22,8 @@ _HEADING = re.compile(
     r"|\(oab\b[^()]{0,30}\) sentenca\b"
     r"|\b(?:profiro|proferida|proferiu|prolatada|prolatou) a seguinte:? sentenca\b"
 )
+# eproc publishes a sentence's conclusion alone, and files some other decisions under that heading too.
+_HEADED_CONCLUSION = re.compile(rf"{AS_A_HEADING} (?P<said>{THEREFORE})\b")
 _CONCLUSION = re.compile(rf"\b(?:{THEREFORE})\b[ ,:.-]{{1,4}}(?P<said>[^.]{{1,{CONCLUSION_LENGTH}}})")
 _ENDS_A_CASE = words(
     r"art\w{0,4} ?(?:485|487|924|267|269|794)\b",
@@ -56,7 +58,8 @@ def read_signs(text: str) -> Reading | None:
         ends = _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"])
         if ends and not is_disowned(text, conclusion.start("said"), CONCLUSION_LENGTH):
             return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
-    unread = _ON_A_REQUEST.search(text) or _find_listed_ruling(text)
+    headed = _HEADED_CONCLUSION.search(text, 0, LETTERHEAD_LENGTH)
+    unread = headed or _ON_A_REQUEST.search(text) or _find_listed_ruling(text)
     if unread and not is_disowned(text, unread.start("said"), CONCLUSION_LENGTH):
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
     return None

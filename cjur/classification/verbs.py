@@ -31,6 +31,7 @@ _ENDABLE = re.compile(
     r"|denunciacao|excecao|carta precatoria|condominio|contrato|usufruto|fianca|hipoteca|penhora|suspensao"
     r"|garantia|caucao|mandato|curatela provisoria)"
 )
+_PENALTY = re.compile(r"\b(?:pena[ -]base|regime inicial)\b")
 _ABSENT = re.compile(
     r"\b(?:ausente |(?:diante d|ante |face d)a ausencia (?:\w+ )?d)[oa] reclamante,"
     r" (?:determino o arquivamento|arquiv[ae]-se)"
@@ -134,7 +135,8 @@ def _convert(clause: str, context: str) -> Reading | None:
 
 
 def _convict(clause: str, context: str) -> Reading | None:
-    if grounds.CRIMINAL.search(clause) and not re.match(r" [oa] (?:testemunha|advogad|perit)", clause):
+    criminal = grounds.CRIMINAL.search(clause) or _PENALTY.search(context.partition(clause)[2])
+    if criminal and not re.match(r" [oa] (?:testemunha|advogad|perit)", clause):
         return Reading(Outcome.OUTRA, "penal")
     return read_grant(clause, context)
 

@@ -110,6 +110,11 @@ def test_a_sentence_with_no_result_says_so(text):
         "Rejeito os embargos de declaração de fls. 20. No mais, julgo procedente o pedido.",
         "Vistos. Embargos de declaração do réu: rejeito-os. Passo ao mérito. Julgo procedente o pedido.",
         "Rejeito os embargos de declaração. No mérito, a ação não procede.",
+        "Tribunal de Justiça 2ª Câmara APELANTE: [NOME] APELADO: [NOME] DECISÃO Homologo o acordo.",
+        "Órgão Especial Relatora: [NOME] IMPETRANTE: [NOME] DECISÃO Indefiro a petição inicial.",
+        "Órgão Especial IMPETRANTE: [NOME] RELATOR: Des. [NOME] DECISÃO Indefiro a petição inicial.",
+        "Turma Recursal RECORRENTE: Alfa S.A. RECORRIDO(A): [NOME] DECISÃO Homologo por sentença o acordo.",
+        "Procedimento Comum AUTOR: [NOME] SENTENÇA Diante do exposto, c) cancelar o protesto.",
         "Julgo procedente o pedido. Nego seguimento ao recurso de fls. 20.",
         "Não conheço do agravo, interposto nestes autos, e julgo extinto o processo sem exame do mérito.",
         "Vistos. Acórdão anulou a sentença e devolveu os autos. Decido. Julgo procedente o pedido.",
@@ -210,6 +215,8 @@ def test_a_list_of_requests_is_no_ruling_whoever_asks_and_whenever(before, openi
         "Remetido ao DJE - Teor do ato:",
         "Tomar ciência do dispositivo da sentença:",
         f"PODER JUDICIÁRIO {'Autor: [NOME] ' * 40} Fica V. Sa. intimado da sentença, que assim conclui:",
+        f"2ª Vara do Trabalho {'Réu: [NOME] ' * 40} Fica intimada para ciência da decisão a seguir:",
+        f"2ª Vara {'Réu: [NOME] ' * 40} Ficam as partes intimadas da Sentença ID 1a2b proferida nos autos.",
     ],
 )
 def test_a_publication_tells_which_ruling_it_repeats(notice):
