@@ -4,14 +4,16 @@ import re
 from collections import deque
 
 from cjur.classification.caveats import ASKS
-from cjur.classification.citations import is_disowned
-from cjur.classification.grounds import AS_A_HEADING, IN_PART, THEREFORE, words
+from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
+from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, words
 from cjur.classification.outcomes import Outcome, Reading
 
 # The court's name and the parties come before a document's heading.
 LETTERHEAD_LENGTH = 1_500
 CONCLUSION_LENGTH = 400
 MAX_CONCLUSIONS = 20
+
+_UNREAD = Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
 
 # After an article or a preposition the word is no heading: "cumprimento de sentença".
 _HEADING = re.compile(
@@ -47,6 +49,20 @@ _ON_A_REQUEST = re.compile(
     rf"\b(?P<said>julgo|julgam?-se) (?:totalmente |{IN_PART} )?(?:im)?procedentes? "
     r"(?:[^.,;]{1,40} e )?os? pedidos?\b"
 )
+_THE_ENDING = (
+    rf"(?:(?:extinguir |extincao d|julgar extint[oa] )[oa] (?:presente )?{CASE}"
+    r"|(?:julgar (?:\w+ )?(?:im)?procedentes? |(?:parcial )?(?:im)?procedencia (?:parcial )?d)"
+    r"[oa]s? (?:presente )?(?:pedido|acao|demanda|pretens)"
+    r"|(?:homologar |homologacao d)[oa] (?:acordo|transacao)"
+    r"|(?:indeferir |indeferimento d)a (?:peticao )?inicial)"
+)
+# A judge may rule by saying that nothing else can be done, and a party argues in the same words.
+_AS_A_NECESSITY = words(
+    r"(?:nao (?:me )?(?:ha|resta|cabe) [^.]{0,60}?senao|(?:so|apenas) (?:me )?resta|resta|cumpre|impoe-se"
+    rf"|(?:e )?de rigor|e (?:o )?caso de|imperios[oa]|forcos[oa]) (?:[oa] )?{_THE_ENDING}",
+    rf"{_THE_ENDING}[^.]{{0,60}}? (?<!nao )(?:e (?:a )?medida (?:que se impoe|de rigor)|e de rigor)",
+)
+_ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 
 
 def read_signs(text: str) -> Reading | None:
@@ -57,11 +73,15 @@ def read_signs(text: str) -> Reading | None:
     for conclusion in deque(_CONCLUSION.finditer(text), maxlen=MAX_CONCLUSIONS):
         ends = _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"])
         if ends and not is_disowned(text, conclusion.start("said"), CONCLUSION_LENGTH):
-            return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
+            return _UNREAD
+    for necessity in deque(_AS_A_NECESSITY.finditer(text), maxlen=MAX_CONCLUSIONS):
+        argued = _ARGUED.search(words_before(text, necessity.start(), LEAD_LENGTH))
+        if not argued and not is_disowned(text, necessity.start(), LEAD_LENGTH):
+            return _UNREAD
     headed = _HEADED_CONCLUSION.search(text, 0, LETTERHEAD_LENGTH)
     unread = headed or _ON_A_REQUEST.search(text) or _find_listed_ruling(text)
     if unread and not is_disowned(text, unread.start("said"), CONCLUSION_LENGTH):
-        return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
+        return _UNREAD
     return None
 
 

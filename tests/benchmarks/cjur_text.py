@@ -15,6 +15,7 @@ UNITS = {
     "their kinds": "embargos opostos pela re na acao monitoria, rejeito os embargos opostos ",
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
+    "necessities": "nao resta a extincao do feito ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',
     "one word": "a",
     "open tags": "<a ",
