@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
@@ -12,8 +13,6 @@ from cjur.classification.outcomes import Outcome, Reading
 LETTERHEAD_LENGTH = 1_500
 CONCLUSION_LENGTH = 400
 MAX_CONCLUSIONS = 20
-
-_UNREAD = Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
 
 # After an article or a preposition the word is no heading: "cumprimento de sentença".
 _HEADING = re.compile(
@@ -70,19 +69,22 @@ def read_signs(text: str) -> Reading | None:
     for heading in _HEADING.finditer(text, 0, LETTERHEAD_LENGTH):
         if not heading["governed"] and not is_disowned(text, heading.start(), CONCLUSION_LENGTH):
             return Reading(Outcome.OUTRA, "titulo.sentenca_anunciada", unstated=True)
-    for conclusion in deque(_CONCLUSION.finditer(text), maxlen=MAX_CONCLUSIONS):
-        ends = _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"])
-        if ends and not is_disowned(text, conclusion.start("said"), CONCLUSION_LENGTH):
-            return _UNREAD
-    for necessity in deque(_AS_A_NECESSITY.finditer(text), maxlen=MAX_CONCLUSIONS):
-        argued = _ARGUED.search(words_before(text, necessity.start(), LEAD_LENGTH))
-        if not argued and not is_disowned(text, necessity.start(), LEAD_LENGTH):
-            return _UNREAD
-    headed = _HEADED_CONCLUSION.search(text, 0, LETTERHEAD_LENGTH)
-    unread = headed or _ON_A_REQUEST.search(text) or _find_listed_ruling(text)
-    if unread and not is_disowned(text, unread.start("said"), CONCLUSION_LENGTH):
-        return _UNREAD
+    if any(not is_disowned(text, position, lead) for position, lead in _find_unread_rulings(text)):
+        return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
     return None
+
+
+def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
+    """Yield where each starts, and how far before it the words that disown it may lie."""
+    for conclusion in deque(_CONCLUSION.finditer(text), maxlen=MAX_CONCLUSIONS):
+        if _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"]):
+            yield conclusion.start("said"), CONCLUSION_LENGTH
+    for necessity in deque(_AS_A_NECESSITY.finditer(text), maxlen=MAX_CONCLUSIONS):
+        if not _ARGUED.search(words_before(text, necessity.start(), LEAD_LENGTH)):
+            yield necessity.start(), LEAD_LENGTH
+    headed = _HEADED_CONCLUSION.search(text, 0, LETTERHEAD_LENGTH)
+    if unread := headed or _ON_A_REQUEST.search(text) or _find_listed_ruling(text):
+        yield unread.start("said"), CONCLUSION_LENGTH
 
 
 def _find_listed_ruling(text: str) -> re.Match[str] | None:
