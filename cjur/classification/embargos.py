@@ -30,6 +30,8 @@ def for_the_claimant(outcome: Outcome, subject: str) -> Outcome:
 
 def name_their_kind(text: str) -> str:
     """Spell out "os embargos", up to the first sentence in which they may be embargos de declaração."""
+    if "embargos" not in text:
+        return text
     doubt = _MAY_BE_AN_APPEAL.search(text)
     end = text.rfind(".", 0, doubt.start()) + 1 if doubt else len(text)
     for kind, sign in [("a execucao", _ON_ENFORCEMENT), ("monitorios", _A_PAYMENT_ORDER)]:
