@@ -12,7 +12,7 @@ from cjur.classification.signs import LETTERHEAD_LENGTH, read_signs
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 4
+TEXT_RULES_VERSION = 5
 
 OPENING_LENGTH = 600
 # The decision on embargos de declaração is also headed "Sentença".

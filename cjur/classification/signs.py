@@ -76,17 +76,19 @@ def read_signs(text: str) -> Reading | None:
 
 def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each starts, and how far before it the words that disown it may lie."""
-    for conclusion in deque(_CONCLUSION.finditer(text), maxlen=MAX_CONCLUSIONS):
+    for conclusion in _last(_CONCLUSION, text):
         if _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"]):
             yield conclusion.start("said"), CONCLUSION_LENGTH
-    for necessity in deque(_AS_A_NECESSITY.finditer(text), maxlen=MAX_CONCLUSIONS):
+    for necessity in _last(_AS_A_NECESSITY, text):
         if not _ARGUED.search(words_before(text, necessity.start(), LEAD_LENGTH)):
             yield necessity.start(), LEAD_LENGTH
-    headed = _HEADED_CONCLUSION.search(text, 0, LETTERHEAD_LENGTH)
-    if unread := headed or _ON_A_REQUEST.search(text) or _find_listed_ruling(text):
+    listed = _last(_LISTED_RULING, text)
+    if listed and _ASKS.search(text):
+        listed.clear()
+    headed = _HEADED_CONCLUSION.finditer(text, 0, LETTERHEAD_LENGTH)
+    for unread in (*headed, *_last(_ON_A_REQUEST, text), *listed):
         yield unread.start("said"), CONCLUSION_LENGTH
 
 
-def _find_listed_ruling(text: str) -> re.Match[str] | None:
-    listed = _LISTED_RULING.search(text)
-    return listed if listed and not _ASKS.search(text) else None
+def _last(sign: re.Pattern[str], text: str) -> deque[re.Match[str]]:
+    return deque(sign.finditer(text), maxlen=MAX_CONCLUSIONS)

@@ -145,6 +145,22 @@ def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):
 
 
 @pytest.mark.parametrize(
+    "denied", ["Não julgo procedente o pedido de gratuidade.", "Não é caso de extinguir o processo."]
+)
+@pytest.mark.parametrize(
+    "unread",
+    [
+        "Julgar improcedente a ação.",
+        "Julgo procedente o pedido de gratuidade no transporte coletivo.",
+        "Impõe-se a extinção do feito.",
+    ],
+)
+def test_a_denied_ruling_hides_no_later_one(denied, unread):
+    assert not read_text(denied).unstated
+    assert read_text(f"{denied} {unread}").unstated
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Ante o exposto, requer a extinção do processo sem resolução do mérito.",
