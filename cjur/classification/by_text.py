@@ -3,6 +3,7 @@
 from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL
 from cjur.classification.clerical import before_copy, before_notice, is_clerical
 from cjur.classification.declaration import NAMED, REVISION
+from cjur.classification.embargos import suppose_a_case
 from cjur.classification.grounds import APPEAL, REVIEWED, words
 from cjur.classification.impersonal import CONCLUSION
 from cjur.classification.normalize import normalize
@@ -29,6 +30,14 @@ def read_text(text: str) -> Reading:
 
 
 def read_normalized(text: str) -> Reading:
+    reading = _weigh(text)
+    # "Rejeito os embargos" ends a case or refuses to clarify a decision, depending on their kind.
+    if not reading.alerts and (supposed := suppose_a_case(text)) and _weigh(supposed).alerts:
+        return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_sem_especie", unstated=True)
+    return reading
+
+
+def _weigh(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
     if (is_clerical(title) and not _rules_on_the_record(title, text, ruling)) or _is_a_notice(text):

@@ -2,7 +2,7 @@
 
 import re
 
-from cjur.classification.grounds import DECLARATION, words
+from cjur.classification.grounds import APPEAL, DECLARATION, IN_PART, words
 from cjur.classification.outcomes import Outcome
 
 _MONITORY = r"monitorios|a (?:acao )?monitoria|ao mandado monitorio"
@@ -20,6 +20,36 @@ _A_PAYMENT_ORDER = words(r"(?:acao|pedido|mandado) monitori[oa]", _ON_A_PAYMENT_
 _ON_ENFORCEMENT = words(rf"embargos {_FILED}(?:{_AGAINST_ENFORCEMENT})")
 _MAY_BE_AN_APPEAL = words(DECLARATION, DEFECT, r"1022\b|infringente|(?:sentenca|decisao) embargada")
 _UNNAMED = re.compile(rf"\b(?:d?os|estes) (?:presentes )?embargos\b(?! {KIND}| de )")
+_OF_ANY_KIND = re.compile(rf"\bembargos\b(?! {KIND}| de )")
+# The only decision that embargos à execução are against is a labour court's "sentença de liquidação".
+_AGAINST_A_DECISION = words(
+    r"(?:embargos (?:opostos )?(?:contra|em face d)?|mante(?:nho|ndo)|mantid[oa]) ?[oa] (?:r )?"
+    r"(?:decisao|sentenca(?! de liquidacao)|despacho|acordao|julgado)",
+    r"rediscu",
+)
+_THEM = rf"os (?:presentes )?embargos {KIND}"
+# Up to a pronoun, with no other object that it could stand for.
+_HEARD = (
+    rf"\b(?P<heard>(?<!nao )conhec(?:o|er) d(?P<them>{_THEM})"
+    rf"(?:(?!{APPEAL}|calculos|pedidos)[^.;]){{0,200}}? )"
+)
+_PART = rf"(?P<part> {IN_PART})?"
+_ALLOWED = rf"{_PART}(?: integral| total)? provimento(?P<after> {IN_PART})?"
+_WORDED_AS_AN_APPEAL = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (rf"{_HEARD}(?P<verb>acolho|rejeito)-os\b{_PART}", r"\g<heard>\g<verb>\g<part> \g<them>"),
+        (rf"{_HEARD}os (?P<verb>acolho|rejeito)\b{_PART}", r"\g<heard>\g<verb>\g<part> \g<them>"),
+        (rf"{_HEARD}(?P<verb>acolhe|rejeita)-los\b{_PART}", r"\g<heard>\g<verb>r\g<part> \g<them>"),
+        (
+            rf"{_HEARD}(?P<verb>dou|dar|nego|negar)-lhes(?P<how>{_ALLOWED})",
+            r"\g<heard>\g<verb>\g<how> a\g<them>",
+        ),
+        (rf"\bdou{_ALLOWED} a(?={_THEM})", r"acolho\g<part>\g<after> "),
+        (rf"\bdar{_ALLOWED} a(?={_THEM})", r"acolher\g<part>\g<after> "),
+        (rf"\bneg(?P<ending>o|ar) provimento a(?={_THEM})", r"rejeit\g<ending> "),
+    ]
+]
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 
@@ -38,3 +68,19 @@ def name_their_kind(text: str) -> str:
         if sign.search(text, 0, end):
             return _UNNAMED.sub(rf"\g<0> {kind}", text[:end]) + text[end:]
     return text
+
+
+def restate_as_a_case(text: str) -> str:
+    """Labour courts rule as on an appeal: "conheço dos embargos à execução e nego-lhes provimento"."""
+    if not OWN_CASE.search(text):
+        return text
+    for pattern, replacement in _WORDED_AS_AN_APPEAL:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def suppose_a_case(text: str) -> str | None:
+    """Take embargos of no stated kind for embargos à execução. None if there are none, or they cannot be."""
+    if not _OF_ANY_KIND.search(text) or _MAY_BE_AN_APPEAL.search(text) or _AGAINST_A_DECISION.search(text):
+        return None
+    return _OF_ANY_KIND.sub("embargos a execucao", text)

@@ -64,7 +64,7 @@ def count_alerts(examples: Sequence[Example], read: Callable[[str], Reading]) ->
     other_acts = [read(example.texto) for example in examples if example.outcome == Outcome.NAO_SENTENCA]
     return Alerts(
         sentences=len(sentences),
-        silent=sum(not (reading.is_sentence or _goes_to_review(reading)) for reading in sentences),
+        silent=sum(not reading.alerts for reading in sentences),
         sentences_to_review=sum(map(_goes_to_review, sentences)),
         other_acts=len(other_acts),
         other_acts_to_review=sum(map(_goes_to_review, other_acts)),

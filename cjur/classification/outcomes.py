@@ -50,6 +50,11 @@ class Reading:
         return self.outcome != Outcome.NAO_SENTENCA
 
     @property
+    def alerts(self) -> bool:
+        """Tell whether the legal team hears of it, were it the only movement of its case."""
+        return self.is_sentence or self.unstated or self.echo is not None
+
+    @property
     def is_special(self) -> bool:
         """Criminal and electoral cases borrow the titles and the codes of the merits."""
         return self.rule.endswith(("penal", "eleitoral"))

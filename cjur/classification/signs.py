@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
+from cjur.classification.embargos import KIND
 from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, words
 from cjur.classification.outcomes import Outcome, Reading
 
@@ -61,6 +62,8 @@ _AS_A_NECESSITY = words(
     rf"|(?:e )?de rigor|e (?:o )?caso de|imperios[oa]|forcos[oa]) (?:[oa] )?{_THE_ENDING}",
     rf"{_THE_ENDING}[^.]{{0,60}}? (?<!nao )(?:e (?:a )?medida (?:que se impoe|de rigor)|e de rigor)",
 )
+# Left unheard, these embargos are over, though courts differ on what to call that decision.
+_UNHEARD_EMBARGOS = words(rf"(?:nao conheco|deixo de conhecer) d?os (?:presentes )?embargos {KIND}")
 _ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 
 
@@ -79,9 +82,9 @@ def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
     for conclusion in _last(_CONCLUSION, text):
         if _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"]):
             yield conclusion.start("said"), CONCLUSION_LENGTH
-    for necessity in _last(_AS_A_NECESSITY, text):
-        if not _ARGUED.search(words_before(text, necessity.start(), LEAD_LENGTH)):
-            yield necessity.start(), LEAD_LENGTH
+    for ending in (*_last(_AS_A_NECESSITY, text), *_last(_UNHEARD_EMBARGOS, text)):
+        if not _ARGUED.search(words_before(text, ending.start(), LEAD_LENGTH)):
+            yield ending.start(), LEAD_LENGTH
     listed = _last(_LISTED_RULING, text)
     if listed and _ASKS.search(text):
         listed.clear()

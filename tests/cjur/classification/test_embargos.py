@@ -20,6 +20,17 @@ WORDINGS = {
     "Cuida-se de {}. Decido. Julgo improcedentes os presentes embargos.": LOST,
     "Acolho em parte os {}.": IN_PART,
     "Acolhidos em parte os {}": IN_PART,
+    "Conheço dos {} e, no mérito, acolho-os.": WON,
+    "Conheço dos {} e dou-lhes provimento.": WON,
+    "Dou integral provimento aos {}.": WON,
+    "Conheço dos {} da reclamada e os rejeito.": LOST,
+    "Conheço dos {} para, no mérito, rejeitá-los.": LOST,
+    "Decido conhecer dos {} e negar-lhes provimento.": LOST,
+    "Nego provimento aos presentes {}.": LOST,
+    "Conheço dos {} e os acolho em parte.": IN_PART,
+    "Conheço dos {} para acolhê-los parcialmente.": IN_PART,
+    "Conheço dos {} e dou-lhes parcial provimento.": IN_PART,
+    "Decido dar provimento parcial aos {}.": IN_PART,
 }
 
 
@@ -44,3 +55,43 @@ def test_embargos_against_a_payment_order_go_the_other_way_for_the_claimant(kind
 @pytest.mark.parametrize("kind", ["de declaração", "declaratórios", "infringentes"])
 def test_embargos_that_are_an_appeal_give_no_sentence(kind):
     assert set(outcomes(kind).values()) == {"NAO_SENTENCA"}
+
+
+def test_no_ruling_on_embargos_of_an_unnamed_kind_is_lost():
+    readings = {wording: read_text(wording.format("embargos")) for wording in WORDINGS}
+    assert [wording for wording, reading in readings.items() if not reading.alerts] == []
+    assert readings["Rejeito os {}."].rule == "dispositivo.embargos_sem_especie"
+    assert not readings["Rejeito os {}."].is_sentence
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Conheço dos embargos da ré para rejeitá-los. Mantenho a sentença de liquidação.",
+        "Rejeito liminarmente os embargos, nos termos do art. 918, I, do CPC.",
+        "Não conheço dos embargos à execução, por intempestivos.",
+    ],
+)
+def test_a_person_decides_whether_these_end_the_embargos(text):
+    reading = read_text(text)
+    assert not reading.is_sentence and reading.unstated
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Recebo os embargos, sem efeito suspensivo. Ao embargado.",
+        "Rejeito os embargos, pois não há omissão.",
+        "Rejeito os embargos e mantenho a decisão tal como lançada.",
+        "Rejeito os embargos opostos contra o despacho de fls. 12.",
+        "Não acolho os embargos, que só buscam rediscutir a causa.",
+        "Rejeito os embargos. É como voto.",
+        "O exequente requer: a) intimar o devedor; b) rejeitar os embargos.",
+        "Nos embargos à execução, a credora juntou cálculos; rejeito-os.",
+        "Conheço dos embargos à execução e, quanto aos cálculos da credora, rejeito-os.",
+        "Conheço dos embargos de declaração opostos nos embargos à execução e os rejeito.",
+        "Dou provimento ao agravo de petição para dar provimento aos embargos à execução.",
+    ],
+)
+def test_embargos_that_end_no_case_trouble_nobody(text):
+    assert not read_text(text).alerts
