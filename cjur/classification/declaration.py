@@ -64,7 +64,7 @@ def read_declaration(text: str, rulings: Sequence[int]) -> Reading | None:
     if upheld and _NEW_RESULT.search(text, upheld.end()):
         return Reading(Outcome.NAO_SENTENCA, REVISION, unstated=True)
     other_embargos = bool(OWN_CASE.search(text))
-    on_the_case = any(_is_on_the_case(text, at, other_embargos=other_embargos) for at in rulings)
+    on_the_case = any(_is_on_the_case(text, at, start, other_embargos=other_embargos) for at in rulings)
     if on_the_case or read_conclusion(text):
         return AFTER_AN_APPEAL
     return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_de_declaracao")
@@ -83,10 +83,14 @@ def _where_decided(text: str, rulings: Sequence[int]) -> int | None:
     return next((at for at in rulings if at > named.start() and _is_on_them(text, at)), None)
 
 
-def _is_on_the_case(text: str, position: int, *, other_embargos: bool) -> bool:
-    """A decision on embargos often repeats the sentence's ruling, so here any quotation is taken for that."""
+def _is_on_the_case(text: str, position: int, decided: int, *, other_embargos: bool) -> bool:
+    """A decision on embargos often repeats the sentence's ruling, so a quotation is taken for that.
+
+    Not so where it also holds the ruling on the embargos, which is at `decided`.
+    """
     lead = words_before(text, position, LEAD_LENGTH)
-    if is_in_quotes(text, position) or _FROM_THE_SENTENCE.search(lead):
+    quoted_apart = is_in_quotes(text, position) and text.find('"', *sorted((position, decided))) >= 0
+    if quoted_apart or _FROM_THE_SENTENCE.search(lead):
         return False
     if other_embargos and not NAMED.search(lead + text[position : position + LEAD_LENGTH].partition(".")[0]):
         return True

@@ -9,7 +9,7 @@ from cjur.classification import grounds
 from cjur.classification.grounds import CASE, IN_PART, THEREFORE
 from cjur.classification.outcomes import Reading
 
-_CLAIM = (
+CLAIM = (
     r"(?:[oa]s? (?:presentes? )?(?:pedidos?|acao|demanda|pretensao)(?: (?:inicia(?:l|is)|autora(?:l|is)))?)"
 )
 _RESULT = rf"(?:{IN_PART} )?(?:im)?procedentes?(?:,? (?:apenas )?em parte)?"
@@ -18,12 +18,12 @@ _RESTATEMENTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (
-            rf"{_CONCLUDING}(?P<claim>{_CLAIM}) (?:e|sao|ficam?|restam?|vao|vai) julgad[oa]s? "
+            rf"{_CONCLUDING}(?P<claim>{CLAIM}) (?:e|sao|ficam?|restam?|vao|vai) julgad[oa]s? "
             rf"(?P<result>{_RESULT})",
             r"\g<lead>julgo \g<result> \g<claim>",
         ),
         (
-            rf"{_CONCLUDING}(?P<denied>im|nao )?procedem? (?P<part>{IN_PART} )?(?={_CLAIM}[.,])",
+            rf"{_CONCLUDING}(?P<denied>im|nao )?procedem? (?P<part>{IN_PART} )?(?={CLAIM}[.,])",
             r"\g<lead>julgo \g<part>\g<denied>procedente ",
         ),
         (
@@ -33,7 +33,7 @@ _RESTATEMENTS = [
             "julgo ",
         ),
         (
-            rf"\b(?:dou|dando) (?P<claim>{_CLAIM}) por (?P<result>{_RESULT})",
+            rf"\b(?:dou|dando) (?P<claim>{CLAIM}) por (?P<result>{_RESULT})",
             r"julgo \g<result> \g<claim>",
         ),
         (rf"\b(?P<result>{_RESULT})[^.;]{{0,30}}, e assim [oa]s? julgo\b", r"julgo \g<result> "),
@@ -59,11 +59,9 @@ _RESTATEMENTS = [
 ]
 
 
+VERDICT = rf"{CLAIM} (?:(?:e|sao) (?P<result>{_RESULT})|(?P<denied>im|nao )?procedem?(?P<part> {IN_PART})?)"
 # The reasons of a sentence open with its result, in a sentence of their own.
-_VERDICT = re.compile(
-    rf"(?:^|(?<=[.\]] ))(?:no merito,? )?(?:{_CLAIM} (?:(?:e|sao) (?P<result>{_RESULT})"
-    rf"|(?P<denied>im|nao )?procedem?(?P<part> {IN_PART})?))(?=\.|$)"
-)
+_VERDICT = re.compile(rf"(?:^|(?<=[.\]] ))(?:no merito,? )?{VERDICT}(?=\.|$)")
 
 CONCLUSION = "dispositivo.conclusao"
 

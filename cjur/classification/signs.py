@@ -4,10 +4,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+from cjur.classification import orders
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
 from cjur.classification.embargos import KIND
 from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, words
+from cjur.classification.impersonal import CLAIM, VERDICT
 from cjur.classification.outcomes import Outcome, Reading
 
 # The court's name and the parties come before a document's heading.
@@ -34,6 +36,11 @@ _ENDS_A_CASE = words(
     r"extin(?:cao d|t[oa] )[oa] (?:presente )?(?:processo|feito|execucao|acao)",
 )
 _ASKS = words(ASKS)
+# A party concludes in these words too.
+_VERDICT = words(
+    rf"(?:{THEREFORE}|portanto|assim(?: sendo)?|logo|destarte|des[st][ae] (?:forma|modo)),? "
+    rf"(?P<said>{VERDICT}|{CLAIM} nao merecem? (?:acolh\w+|prosperar))(?=[.,]|$)"
+)
 # A judge may also turn down the ending, or threaten it.
 _ENDS_NOTHING = words(
     ASKS,
@@ -80,16 +87,24 @@ def read_signs(text: str) -> Reading | None:
 def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each starts, and how far before it the words that disown it may lie."""
     for conclusion in _last(_CONCLUSION, text):
-        if _ENDS_A_CASE.search(conclusion["said"]) and not _ENDS_NOTHING.search(conclusion["said"]):
-            yield conclusion.start("said"), CONCLUSION_LENGTH
-    for ending in (*_last(_AS_A_NECESSITY, text), *_last(_UNHEARD_EMBARGOS, text)):
+        said, start = conclusion["said"], conclusion.start("said")
+        if (_ENDS_A_CASE.search(said) and not _ENDS_NOTHING.search(said)) or orders.closes_the_case(
+            text, start
+        ):
+            yield start, CONCLUSION_LENGTH
+    for ending in (
+        *_last(_AS_A_NECESSITY, text),
+        *_last(_UNHEARD_EMBARGOS, text),
+        *_last(orders.ONLY_IN_A_SENTENCE, text),
+        *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
+    ):
         if not _ARGUED.search(words_before(text, ending.start(), LEAD_LENGTH)):
             yield ending.start(), LEAD_LENGTH
     listed = _last(_LISTED_RULING, text)
     if listed and _ASKS.search(text):
         listed.clear()
     headed = _HEADED_CONCLUSION.finditer(text, 0, LETTERHEAD_LENGTH)
-    for unread in (*headed, *_last(_ON_A_REQUEST, text), *listed):
+    for unread in (*headed, *_last(_ON_A_REQUEST, text), *_last(_VERDICT, text), *listed):
         yield unread.start("said"), CONCLUSION_LENGTH
 
 
