@@ -87,11 +87,16 @@ def _opens_on_an_appeal(ruling: Reading, titled: Reading, title: str) -> bool:
         return False
     if title.startswith("ementa"):
         return not _APPEAL_IN_HEADNOTE.search(title.partition("vistos")[0])
-    return bool(_APPEAL_IN_PASSING.match(title))
+    return _is_prose(title) or bool(_APPEAL_IN_PASSING.match(title))
+
+
+def _is_prose(title: str) -> bool:
+    """A docket parts its title from the description with a dash."""
+    return " - " not in title
 
 
 def _outweighs(ruling: Reading, titled: Reading, title: str) -> bool:
-    is_prose = " - " not in title
+    is_prose = _is_prose(title)
     if ruling.rule == REVISION and not titled.is_sentence:
         return True
     # An appeal's headnote opens by naming the sentence under appeal.

@@ -28,28 +28,15 @@ _AGAINST_A_DECISION = words(
     r"rediscu",
 )
 _THEM = rf"os (?:presentes )?embargos {KIND}"
-# Up to a pronoun, with no other object that it could stand for.
-_HEARD = (
-    rf"\b(?P<heard>(?<!nao )conhec(?:o|er) d(?P<them>{_THEM})"
-    rf"(?:(?!{APPEAL}|calculos|pedidos)[^.;]){{0,200}}? )"
+_PROVISION = r"(?=(?: parcial| integral| total)? provimento)"
+_EXTENT = rf"\b(?P<part>(?: provimento)? {IN_PART})?(?: integral| total)?(?: provimento)?"
+# Nothing else that the pronoun could stand for may come between.
+_BY_PRONOUN = words(
+    rf"(?<!nao )conhec(?:o|er) d(?P<them>{_THEM})(?:(?!{APPEAL}|calculos|pedidos)[^.;]){{0,200}}? "
+    r"(?P<verb>(?:acolho|rejeito)-os|os (?:acolho|rejeito)|(?:acolhe|rejeita)-los"
+    rf"|(?:dou|dar|nego|negar)-lhes{_PROVISION}){_EXTENT}"
 )
-_PART = rf"(?P<part> {IN_PART})?"
-_ALLOWED = rf"{_PART}(?: integral| total)? provimento(?P<after> {IN_PART})?"
-_WORDED_AS_AN_APPEAL = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (rf"{_HEARD}(?P<verb>acolho|rejeito)-os\b{_PART}", r"\g<heard>\g<verb>\g<part> \g<them>"),
-        (rf"{_HEARD}os (?P<verb>acolho|rejeito)\b{_PART}", r"\g<heard>\g<verb>\g<part> \g<them>"),
-        (rf"{_HEARD}(?P<verb>acolhe|rejeita)-los\b{_PART}", r"\g<heard>\g<verb>r\g<part> \g<them>"),
-        (
-            rf"{_HEARD}(?P<verb>dou|dar|nego|negar)-lhes(?P<how>{_ALLOWED})",
-            r"\g<heard>\g<verb>\g<how> a\g<them>",
-        ),
-        (rf"\bdou{_ALLOWED} a(?={_THEM})", r"acolho\g<part>\g<after> "),
-        (rf"\bdar{_ALLOWED} a(?={_THEM})", r"acolher\g<part>\g<after> "),
-        (rf"\bneg(?P<ending>o|ar) provimento a(?={_THEM})", r"rejeit\g<ending> "),
-    ]
-]
+_BY_PROVISION = words(rf"(?P<verb>dou|dar|nego|negar){_PROVISION}{_EXTENT} a(?P<them>{_THEM})")
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 
@@ -72,11 +59,17 @@ def name_their_kind(text: str) -> str:
 
 def restate_as_a_case(text: str) -> str:
     """Labour courts rule as on an appeal: "conheço dos embargos à execução e nego-lhes provimento"."""
-    if not OWN_CASE.search(text):
+    if "embargos" not in text:
         return text
-    for pattern, replacement in _WORDED_AS_AN_APPEAL:
-        text = pattern.sub(replacement, text)
-    return text
+    return _BY_PROVISION.sub(_in_the_usual_words, _BY_PRONOUN.sub(_in_the_usual_words, text))
+
+
+def _in_the_usual_words(ruling: re.Match[str]) -> str:
+    said = ruling["verb"]
+    present, infinitive = ("rejeito", "rejeitar") if re.search("rejeit|neg", said) else ("acolho", "acolher")
+    verb = infinitive if re.search(r"ar\b|-los", said) else present
+    before = ruling.string[ruling.start() : ruling.start("verb")]
+    return f"{before}{verb}{' em parte' if ruling['part'] else ''} {ruling['them']}"
 
 
 def suppose_a_case(text: str) -> str | None:

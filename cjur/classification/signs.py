@@ -69,8 +69,8 @@ _AS_A_NECESSITY = words(
     rf"|(?:e )?de rigor|e (?:o )?caso de|imperios[oa]|forcos[oa]) (?:[oa] )?{_THE_ENDING}",
     rf"{_THE_ENDING}[^.]{{0,60}}? (?<!nao )(?:e (?:a )?medida (?:que se impoe|de rigor)|e de rigor)",
 )
-# Left unheard, these embargos are over, though courts differ on what to call that decision.
-_UNHEARD_EMBARGOS = words(rf"(?:nao conheco|deixo de conhecer) d?os (?:presentes )?embargos {KIND}")
+# Whether or not the judge hears these embargos, they are being decided.
+_HEARS_EMBARGOS = words(rf"(?:(?:nao )?conheco|deixo de conhecer) d?os (?:presentes )?embargos {KIND}")
 _ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 
 
@@ -88,13 +88,12 @@ def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each starts, and how far before it the words that disown it may lie."""
     for conclusion in _last(_CONCLUSION, text):
         said, start = conclusion["said"], conclusion.start("said")
-        if (_ENDS_A_CASE.search(said) and not _ENDS_NOTHING.search(said)) or orders.closes_the_case(
-            text, start
-        ):
+        cites_an_ending = _ENDS_A_CASE.search(said) and not _ENDS_NOTHING.search(said)
+        if cites_an_ending or orders.closes_the_case(text, start):
             yield start, CONCLUSION_LENGTH
     for ending in (
         *_last(_AS_A_NECESSITY, text),
-        *_last(_UNHEARD_EMBARGOS, text),
+        *_last(_HEARS_EMBARGOS, text),
         *_last(orders.ONLY_IN_A_SENTENCE, text),
         *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
     ):

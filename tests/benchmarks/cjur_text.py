@@ -13,6 +13,8 @@ UNITS = {
     "moot appeals": "julgo procedente, prejudicado o agravo, custas pelo apelante se houver recurso ",
     "embargos": "peticao retro: houve aclaratorios, julgo improcedentes os embargos. ",
     "their kinds": "embargos opostos pela re na acao monitoria, rejeito os embargos opostos ",
+    "unnamed kinds": "conheco dos embargos e os embargos da re ",
+    "their pronouns": "conheco dos embargos a execucao ",
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
     "necessities": "nao resta a extincao do feito ",

@@ -70,6 +70,8 @@ def test_no_ruling_on_embargos_of_an_unnamed_kind_is_lost():
         "Conheço dos embargos da ré para rejeitá-los. Mantenho a sentença de liquidação.",
         "Rejeito liminarmente os embargos, nos termos do art. 918, I, do CPC.",
         "Não conheço dos embargos à execução, por intempestivos.",
+        "Conheço dos embargos à execução e, quanto aos cálculos da credora, rejeito-os.",
+        "Conheço dos embargos à execução e da impugnação, para rejeitar aqueles e acolher esta.",
     ],
 )
 def test_a_person_decides_whether_these_end_the_embargos(text):
@@ -88,7 +90,6 @@ def test_a_person_decides_whether_these_end_the_embargos(text):
         "Rejeito os embargos. É como voto.",
         "O exequente requer: a) intimar o devedor; b) rejeitar os embargos.",
         "Nos embargos à execução, a credora juntou cálculos; rejeito-os.",
-        "Conheço dos embargos à execução e, quanto aos cálculos da credora, rejeito-os.",
         "Conheço dos embargos de declaração opostos nos embargos à execução e os rejeito.",
         "Dou provimento ao agravo de petição para dar provimento aos embargos à execução.",
     ],
