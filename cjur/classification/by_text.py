@@ -87,7 +87,7 @@ def _opens_on_an_appeal(ruling: Reading, titled: Reading, title: str) -> bool:
         return False
     if title.startswith("ementa"):
         return not _APPEAL_IN_HEADNOTE.search(title.partition("vistos")[0])
-    return _is_prose(title) or bool(_APPEAL_IN_PASSING.match(title))
+    return _is_prose(title.partition(". ")[0]) or bool(_APPEAL_IN_PASSING.match(title))
 
 
 def _is_prose(title: str) -> bool:

@@ -139,6 +139,7 @@ def test_a_sentence_with_no_result_says_so(text):
         "Ementa: Direito civil. Cobrança. Vistos. Julgo procedente o pedido. Havendo recurso, subam.",
         "Agravo de instrumento desprovido. Sem as custas, indefiro a petição inicial.",
         "Acórdão cumprido pela devedora. Julgo extinta a execução.",
+        "Acórdão cumprido pela devedora. III - Dispositivo. Julgo extinta a execução.",
         "Ante o exposto, a ação não procede.",
         "Há prova do dano. Portanto, os pedidos são parcialmente procedentes.",
         "Diante do exposto, a pretensão não merece acolhida.",
