@@ -19,24 +19,24 @@ _ON_A_PAYMENT_ORDER = words(rf"embargos {_FILED}(?:{_MONITORY})")
 _A_PAYMENT_ORDER = words(r"(?:acao|pedido|mandado) monitori[oa]", _ON_A_PAYMENT_ORDER.pattern)
 _ON_ENFORCEMENT = words(rf"embargos {_FILED}(?:{_AGAINST_ENFORCEMENT})")
 _MAY_BE_AN_APPEAL = words(DECLARATION, DEFECT, r"1022\b|infringente|(?:sentenca|decisao) embargada")
-_UNNAMED = re.compile(rf"\b(?:d?os|estes) (?:presentes )?embargos\b(?! {KIND}| de )")
-_OF_ANY_KIND = re.compile(rf"\bembargos\b(?! {KIND}| de )")
+_UNNAMED = words(rf"embargos\b(?! {KIND}| de )")
+_THESE_UNNAMED = words(rf"(?:d?os|estes) (?:presentes )?{_UNNAMED.pattern}")
 # The only decision that embargos à execução are against is a labour court's "sentença de liquidação".
 _AGAINST_A_DECISION = words(
     r"(?:embargos (?:opostos )?(?:contra|em face d)?|mante(?:nho|ndo)|mantid[oa]) ?[oa] (?:r )?"
     r"(?:decisao|sentenca(?! de liquidacao)|despacho|acordao|julgado)",
     r"rediscu",
 )
-_THEM = rf"os (?:presentes )?embargos {KIND}"
+THEM = rf"os (?:presentes )?embargos {KIND}"
 _PROVISION = r"(?=(?: parcial| integral| total)? provimento)"
 _EXTENT = rf"\b(?P<part>(?: provimento)? {IN_PART})?(?: integral| total)?(?: provimento)?"
 # Nothing else that the pronoun could stand for may come between.
 _BY_PRONOUN = words(
-    rf"(?<!nao )conhec(?:o|er) d(?P<them>{_THEM})(?:(?!{APPEAL}|calculos|pedidos)[^.;]){{0,200}}? "
+    rf"(?<!nao )conhec(?:o|er) d(?P<them>{THEM})(?:(?!{APPEAL}|calculos|pedidos)[^.;]){{0,200}}? "
     r"(?P<verb>(?:acolho|rejeito)-os|os (?:acolho|rejeito)|(?:acolhe|rejeita)-los"
     rf"|(?:dou|dar|nego|negar)-lhes{_PROVISION}){_EXTENT}"
 )
-_BY_PROVISION = words(rf"(?P<verb>dou|dar|nego|negar){_PROVISION}{_EXTENT} a(?P<them>{_THEM})")
+_BY_PROVISION = words(rf"(?P<verb>dou|dar|nego|negar){_PROVISION}{_EXTENT} a(?P<them>{THEM})")
 _REVERSED = {Outcome.PROCEDENTE: Outcome.IMPROCEDENTE, Outcome.IMPROCEDENTE: Outcome.PROCEDENTE}
 
 
@@ -53,7 +53,7 @@ def name_their_kind(text: str) -> str:
     end = text.rfind(".", 0, doubt.start()) + 1 if doubt else len(text)
     for kind, sign in [("a execucao", _ON_ENFORCEMENT), ("monitorios", _A_PAYMENT_ORDER)]:
         if sign.search(text, 0, end):
-            return _UNNAMED.sub(rf"\g<0> {kind}", text[:end]) + text[end:]
+            return _THESE_UNNAMED.sub(rf"\g<0> {kind}", text[:end]) + text[end:]
     return text
 
 
@@ -74,6 +74,6 @@ def _in_the_usual_words(ruling: re.Match[str]) -> str:
 
 def suppose_a_case(text: str) -> str | None:
     """Take embargos of no stated kind for embargos à execução. None if there are none, or they cannot be."""
-    if not _OF_ANY_KIND.search(text) or _MAY_BE_AN_APPEAL.search(text) or _AGAINST_A_DECISION.search(text):
+    if not _UNNAMED.search(text) or _MAY_BE_AN_APPEAL.search(text) or _AGAINST_A_DECISION.search(text):
         return None
-    return _OF_ANY_KIND.sub("embargos a execucao", text)
+    return _UNNAMED.sub("embargos a execucao", text)

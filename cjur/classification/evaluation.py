@@ -65,11 +65,7 @@ def count_alerts(examples: Sequence[Example], read: Callable[[str], Reading]) ->
     return Alerts(
         sentences=len(sentences),
         silent=sum(not reading.alerts for reading in sentences),
-        sentences_to_review=sum(map(_goes_to_review, sentences)),
+        sentences_to_review=sum(reading.goes_to_review for reading in sentences),
         other_acts=len(other_acts),
-        other_acts_to_review=sum(map(_goes_to_review, other_acts)),
+        other_acts_to_review=sum(reading.goes_to_review for reading in other_acts),
     )
-
-
-def _goes_to_review(reading: Reading) -> bool:
-    return reading.unstated or reading.echo is not None

@@ -50,9 +50,13 @@ class Reading:
         return self.outcome != Outcome.NAO_SENTENCA
 
     @property
+    def goes_to_review(self) -> bool:
+        """Tell whether it reaches the review list, were it the only movement of its case."""
+        return self.unstated or self.echo is not None
+
+    @property
     def alerts(self) -> bool:
-        """Tell whether the legal team hears of it, were it the only movement of its case."""
-        return self.is_sentence or self.unstated or self.echo is not None
+        return self.is_sentence or self.goes_to_review
 
     @property
     def is_special(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from cjur.classification import orders
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
-from cjur.classification.embargos import KIND
+from cjur.classification.embargos import THEM
 from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, words
 from cjur.classification.impersonal import CLAIM, VERDICT
 from cjur.classification.outcomes import Outcome, Reading
@@ -70,7 +70,7 @@ _AS_A_NECESSITY = words(
     rf"{_THE_ENDING}[^.]{{0,60}}? (?<!nao )(?:e (?:a )?medida (?:que se impoe|de rigor)|e de rigor)",
 )
 # Whether or not the judge hears these embargos, they are being decided.
-_HEARS_EMBARGOS = words(rf"(?:(?:nao )?conheco|deixo de conhecer) d?os (?:presentes )?embargos {KIND}")
+_HEARS_EMBARGOS = words(rf"(?:(?:nao )?conheco|deixo de conhecer) d?{THEM}")
 _ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 
 

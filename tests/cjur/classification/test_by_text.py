@@ -155,6 +155,11 @@ def test_a_sentence_with_no_result_says_so(text):
         "Retifique-se o assento. Servirá a presente sentença como mandado.",
         "Dou por satisfeita a obrigação. Transitada esta em julgado, arquivem-se.",
         'Pelo juiz foi dito: "Rejeito os embargos de declaração de fls. 20. Julgo procedente o pedido."',
+        "Conheço dos embargos da ré para rejeitá-los. Mantenho a sentença de liquidação.",
+        "Rejeito liminarmente os embargos, nos termos do art. 918, I, do CPC.",
+        "Não conheço dos embargos à execução, por intempestivos.",
+        "Conheço dos embargos à execução e, quanto aos cálculos da credora, rejeito-os.",
+        "Conheço dos embargos à execução e da impugnação, para rejeitar aqueles e acolher esta.",
     ],
 )
 def test_what_may_yet_be_a_sentence_is_left_for_a_person(text):

@@ -67,21 +67,6 @@ def test_no_ruling_on_embargos_of_an_unnamed_kind_is_lost():
 @pytest.mark.parametrize(
     "text",
     [
-        "Conheço dos embargos da ré para rejeitá-los. Mantenho a sentença de liquidação.",
-        "Rejeito liminarmente os embargos, nos termos do art. 918, I, do CPC.",
-        "Não conheço dos embargos à execução, por intempestivos.",
-        "Conheço dos embargos à execução e, quanto aos cálculos da credora, rejeito-os.",
-        "Conheço dos embargos à execução e da impugnação, para rejeitar aqueles e acolher esta.",
-    ],
-)
-def test_a_person_decides_whether_these_end_the_embargos(text):
-    reading = read_text(text)
-    assert not reading.is_sentence and reading.unstated
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "Recebo os embargos, sem efeito suspensivo. Ao embargado.",
         "Rejeito os embargos, pois não há omissão.",
         "Rejeito os embargos e mantenho a decisão tal como lançada.",
