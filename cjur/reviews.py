@@ -5,10 +5,10 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from cjur import alerts, treatment
+from cjur import alerts, repeats, treatment
 from cjur.classification.classifier import Classification
 from cjur.classification.outcomes import Origin, Outcome
-from cjur.models import Processing, Review
+from cjur.models import Processing, Review, Sentence
 from cjur.policy import Policy
 from cjur.processing import STEP, lock, save
 from slc.kernel import ticks
@@ -28,6 +28,8 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
     processing = lock(processing_id)
     if not is_reviewable(processing):
         raise Conflict(_("Only a classified movement can be reviewed."))
+    # A worker locks its row and then the process, so any row that this may change is locked first too.
+    _lock_heir(processing)
     treatment.lock_process(processing)
     before = (processing.result or {})["tipo"]
     Review.objects.filter(processing=processing, closed_at=None).update(closed_at=now, closed_by=actor.name)
@@ -35,8 +37,31 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
     action = "processing.confirmed" if outcome == before else "processing.overruled"
     trail.record(action, processing, actor=actor, now=now, before=before, after=outcome, note=note)
     if outcome != before:
-        decided = Classification(Outcome(outcome), Origin.REVIEW, "revisao")
-        treatment.record(processing, decided, Policy.in_force(), now=now)
-        processing.requeue(now=now)
-        save(processing)
-        ticks.wake(STEP)
+        _overrule(processing, Outcome(outcome), was_a_sentence=before != Outcome.NAO_SENTENCA, now=now)
+
+
+def _overrule(processing: Processing, outcome: Outcome, *, was_a_sentence: bool, now: datetime) -> None:
+    policy, heir = Policy.in_force(), _lock_heir(processing)
+    echo = outcome if repeats.is_a_publication(processing) else None
+    decided = Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
+    # The Hub holds a sentence's old outcome until a new notice replaces it.
+    twin = None if was_a_sentence else repeats.twin_of(processing, decided)
+    if not decided.is_sentence:
+        repeats.give_place_back(processing)
+    treatment.record(processing, decided, policy, now=now, twin=twin)
+    _send(processing, now=now)
+    if heir:
+        treatment.notify(heir, policy, now=now)
+        _send(heir.processing, now=now)
+
+
+def _lock_heir(publication: Processing) -> Sentence | None:
+    if heir := repeats.heir_of(publication):
+        heir.processing = lock(heir.processing_id)
+    return heir
+
+
+def _send(processing: Processing, *, now: datetime) -> None:
+    processing.requeue(now=now)
+    save(processing)
+    ticks.wake(STEP)

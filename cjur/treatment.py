@@ -5,24 +5,21 @@ The caller holds the processing's row lock, and saves the processing.
 
 import uuid
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 
-from cjur import alerts, hub, selectors
+from cjur import alerts, hub, repeats, selectors
 from cjur.classification.classifier import Classification
-from cjur.classification.outcomes import Doubt, Outcome
+from cjur.classification.outcomes import Doubt, Origin, Outcome
 from cjur.models import Effect, Processing, Review, Sentence, Stage
 from cjur.policy import Policy, Route
+from cjur.repeats import ECHO_WINDOW as ECHO_WINDOW
 from slc.kernel import db
-from slc.kernel.access.actors import SYSTEM
-from slc.kernel.alerts.services import clear, raise_alert
-from slc.kernel.audit import trail
+from slc.kernel.alerts.services import raise_alert
 from slc.kernel.clock import SAO_PAULO
 
-# How far a publication may lie from the sentence that it repeats. It spans the year-end recess.
-ECHO_WINDOW = timedelta(days=60)
 KEY_NAMESPACE = uuid.UUID("6f1d3c0e-8a52-4b7e-9d41-2c5e7a90b3f8")
 
 Statement = tuple[str, dict[str, Any]]
@@ -37,7 +34,7 @@ def lock_process(processing: Processing) -> None:
 def treat(processing: Processing, found: Classification, policy: Policy, *, now: datetime) -> None:
     """Record what the rules found, the first time."""
     lock_process(processing)
-    if found.echo and not found.is_sentence and not _echoed(processing, found.echo).exists():
+    if found.echo and not found.is_sentence and not repeats.is_known(processing, found.echo):
         found = replace(found, doubts=(*found.doubts, Doubt.ORPHAN_ECHO))
     if found.doubts:
         Review.objects.create(
@@ -51,7 +48,14 @@ def treat(processing: Processing, found: Classification, policy: Policy, *, now:
             event=processing.event_id,
             doubts=found.doubts,
         )
-    record(processing, found, policy, now=now, twin=_twin(processing, found))
+    record(processing, found, policy, now=now, twin=repeats.twin_of(processing, found))
+
+
+def notify(sentence: Sentence, policy: Policy, *, now: datetime) -> None:
+    """Give its own notice to a sentence that had none, as it was classified."""
+    doubts = tuple(map(Doubt, (sentence.processing.result or {})["duvidas"]))
+    found = Classification(Outcome(sentence.outcome), Origin(sentence.origin), sentence.rule, doubts)
+    record(sentence.processing, found, policy, now=now, rule_version=sentence.rule_version)
 
 
 def record(
@@ -61,6 +65,7 @@ def record(
     *,
     now: datetime,
     twin: Sentence | None = None,
+    rule_version: str = "",
 ) -> None:
     """Store the classification and its effects, in place of any earlier one. `twin` was already notified."""
     revision = (processing.effects.aggregate(last=Max("revision"))["last"] or 0) + 1
@@ -68,15 +73,14 @@ def record(
         "tipo": found.outcome,
         "origem": found.origin,
         "regra": found.rule,
-        "versao_regra": policy.rule_version,
+        "versao_regra": rule_version or policy.rule_version,
         "duvidas": list(found.doubts),
         "revisao": revision,
     }
     stages: dict[Stage, Statement] = {}
     if found.is_sentence:
         route = policy.route(processing, found.outcome)
-        sentence = _save_sentence(processing, found, policy, route, twin)
-        _close_echoes(sentence, now=now)
+        sentence = _save_sentence(processing, found, result["versao_regra"], route, twin)
         result |= _describe(sentence)
         if twin is None:
             stages = _hand_over(sentence, route, found, revision, now=now)
@@ -86,8 +90,10 @@ def record(
     else:
         Sentence.objects.filter(processing=processing).delete()
         status = "nao_sentenca"
-        if processing.effects.filter(stage=Stage.NOTICE, revision=revision - 1, status="emitido").exists():
+        if repeats.is_notified(processing):
             stages = {stage: ("cancelado", {}) for stage in Stage if stage != Stage.CLASSIFICATION}
+    if found.is_sentence or Doubt.UNSTATED in found.doubts:
+        repeats.close_echoes(processing, now=now)
     Effect.objects.bulk_create(
         Effect(
             processing=processing,
@@ -104,66 +110,26 @@ def record(
     processing.result, processing.treated_at = result, now
 
 
-def _nearby(processing: Processing, outcome: str) -> QuerySet[Sentence]:
-    """Return the process's sentences of that outcome which a publication at this time could repeat."""
-    assert processing.movement_at is not None
-    period = (processing.movement_at - ECHO_WINDOW, processing.movement_at + ECHO_WINDOW)
-    return selectors.sentences_of(processing.cnj).filter(
-        outcome=outcome, processing__movement_at__range=period
-    )
-
-
-def _echoed(publication: Processing, outcome: str) -> QuerySet[Sentence]:
-    """Return the sentences that a publication may be quoting. One of them may not have stated its outcome."""
-    return _nearby(publication, outcome) | _nearby(publication, Outcome.OUTRA)
-
-
-def _twin(processing: Processing, found: Classification) -> Sentence | None:
-    """Return the sentence that this one repeats: the same movement captured again, or its publication."""
-    for other in _nearby(processing, found.outcome).filter(repeats=""):
-        theirs = other.processing
-        recaptured = (theirs.movement_id, theirs.movement_at) == (
-            processing.movement_id,
-            processing.movement_at,
-        )
-        if recaptured or found.echo or other.from_gazette:
-            return other
-    return None
-
-
 def _save_sentence(
-    processing: Processing, found: Classification, policy: Policy, route: Route, twin: Sentence | None
+    processing: Processing, found: Classification, rule_version: str, route: Route, twin: Sentence | None
 ) -> Sentence:
-    repeats = twin.processing.event_id if twin else ""
+    repeated = twin.processing.event_id if twin else ""
     if twin and twin.from_gazette and not found.echo:
         # The publication came first. The sentence takes its place, so the order of arrival is no matter.
         Sentence.objects.filter(pk=twin.pk).update(repeats=processing.event_id)
-        repeats = ""
+        repeated = ""
     values = {
         "outcome": found.outcome,
         "origin": found.origin,
         "rule": found.rule,
-        "rule_version": policy.rule_version,
+        "rule_version": rule_version,
         "from_gazette": found.echo is not None,
-        "repeats": repeats,
+        "repeats": repeated,
         "assignee": route.assignment.responsavel,
         "queue": route.distribution.fila,
         "deadline_date": route.deadline_date,
     }
     return Sentence.objects.update_or_create(processing=processing, defaults=values)[0]
-
-
-def _close_echoes(sentence: Sentence, *, now: datetime) -> None:
-    """Close the review items that only waited for this sentence."""
-    waiting = selectors.open_reviews().filter(
-        processing__cnj=sentence.processing.cnj, doubts=[Doubt.ORPHAN_ECHO]
-    )
-    for review in waiting:
-        if _echoed(review.processing, review.echo).filter(pk=sentence.pk).exists():
-            Review.objects.filter(pk=review.pk).update(closed_at=now, closed_by=SYSTEM.name)
-            clear(alerts.REVIEW, review.processing_id, now=now)
-            event = sentence.processing.event_id
-            trail.record("processing.sentence_arrived", review.processing, actor=SYSTEM, now=now, event=event)
 
 
 def _describe(sentence: Sentence) -> dict[str, Any]:

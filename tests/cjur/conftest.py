@@ -1,7 +1,8 @@
 import pytest
 
+from cjur import reviews
 from slc.simulator.server import Server
-from tests.cjur.court import SECRET, Court
+from tests.cjur.court import SECRET, Court, fresh
 from tests.simulator.participant import Participant
 
 
@@ -20,3 +21,13 @@ def hub(court, settings, tmp_path):
     with simulator, Server(simulator, token="control", hub_credential="service-credential") as server:
         settings.SLC_HUB_URL, settings.SLC_HUB_CREDENTIAL = f"{server.url}/hub/", "service-credential"
         yield server.hub
+
+
+@pytest.fixture
+def decide(court, actor, clock):
+    def run(row, outcome):
+        reviews.decide(row.pk, outcome, note="Conferido nos autos", actor=actor("legal"), now=clock.now)
+        court.work()
+        return fresh(row)
+
+    return run

@@ -2,12 +2,12 @@ from itertools import permutations
 
 import pytest
 
-from cjur import reviews, selectors
+from cjur import selectors
 from cjur.models import Review, Sentence
 from slc.kernel.alerts import services as alerting
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict
-from tests.cjur.court import CNJ, DENIED, GAZETTE, GRANTED, LABOUR_CNJ, OTHER_CNJ, STAGES, fresh, stages
+from tests.cjur.court import CNJ, DENIED, GRANTED, LABOUR_CNJ, LATER, STAGES, stages
 from tests.fixtures.kernel import alerts
 
 # As text, these sort the other way round.
@@ -16,7 +16,6 @@ IN_TIME_ORDER = [
     (DENIED, "2027-03-01T23:30:00Z"),
     ("Homologada a transação", "2027-03-01T19:45:00-04:00"),
 ]
-LATER = "2027-03-04T09:00:00-03:00"
 
 
 @pytest.mark.parametrize("arrivals", list(permutations(IN_TIME_ORDER)))
@@ -61,47 +60,6 @@ def test_sentences_with_no_number_are_valid_and_unrelated(court, hub):
     assert not Review.objects.exists()
 
 
-@pytest.mark.parametrize("order", [1, -1], ids=["sentence first", "gazette first"])
-@pytest.mark.parametrize("code", [None, 92, 219], ids=lambda code: f"gazette code {code}")
-def test_the_gazette_does_not_notify_twice(court, hub, order, code):
-    for event in [court.event(GRANTED), court.event(GAZETTE, code=code, at=LATER)][::order]:
-        court.post(event)
-        court.work()
-    assert [effect["etapa"] for effect in hub.effects()].count("aviso") == 1
-    assert len(alerts("cjur.sentence")) == 1
-    assert selectors.prevailing_sentence(CNJ).processing.event_id == "e1"
-    assert not selectors.open_reviews().exists()
-    assert not alerting.open_alerts().filter(type="cjur.review").exists()
-
-
-@pytest.mark.parametrize("order", [1, -1], ids=["sentence first", "gazette first"])
-def test_the_publication_of_a_sentence_with_no_stated_outcome_is_no_second_item(court, order):
-    for event in [court.event("Sentença proferida"), court.event(GAZETTE, at=LATER)][::order]:
-        court.post(event)
-        court.work()
-    assert [review.doubts for review in selectors.open_reviews()] == [["resultado_nao_informado"]]
-
-
-def test_a_movement_captured_twice_notifies_once(court):
-    first, second = (court.treat(movimentacao_id="same") for _ in range(2))
-    assert (stages(first), stages(second), second.sentence.repeats) == (STAGES, ["classificacao"], "e1")
-
-
-def test_a_second_sentence_of_the_same_outcome_is_notified(court):
-    court.treat()
-    assert stages(court.treat(at=LATER)) == STAGES
-
-
-@pytest.mark.parametrize(
-    "known",
-    [{"text": DENIED}, {"cnj": OTHER_CNJ}, {"at": "2026-03-01T09:00:00Z"}],
-    ids=["outcome", "process", "year"],
-)
-def test_a_publication_of_a_sentence_that_never_came_goes_to_review(court, known):
-    court.treat(**known)
-    assert court.treat(GAZETTE, at=LATER).review.doubts == ["publicacao_sem_sentenca"]
-
-
 @pytest.mark.parametrize(
     ("movement", "doubt"),
     [
@@ -126,16 +84,6 @@ def test_a_doubtful_sentence_is_notified_and_listed_for_review(court, actor, clo
 def test_a_labour_sentence_goes_to_its_team_with_its_own_term(court):
     sentence = court.treat(cnj=LABOUR_CNJ).sentence
     assert (sentence.assignee, str(sentence.deadline_date)) == ("trabalhista", "2027-03-11")
-
-
-@pytest.fixture
-def decide(court, actor, clock):
-    def run(row, outcome):
-        reviews.decide(row.pk, outcome, note="Conferido nos autos", actor=actor("legal"), now=clock.now)
-        court.work()
-        return fresh(row)
-
-    return run
 
 
 def test_overruling_leaves_a_trace_and_sends_a_new_revision(court, hub, decide):

@@ -1,0 +1,91 @@
+"""Matches the movements that tell of one ruling, so that it is notified once and never left without notice.
+
+The caller holds the process's lock.
+"""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
+
+from cjur import alerts, selectors
+from cjur.classification.classifier import Classification
+from cjur.classification.outcomes import Doubt, Outcome
+from cjur.models import Processing, Review, Sentence, Stage
+from slc.kernel.access.actors import SYSTEM
+from slc.kernel.alerts.services import clear
+from slc.kernel.audit import trail
+
+# How far a publication may lie from the sentence that it repeats. It spans the year-end recess.
+ECHO_WINDOW = timedelta(days=60)
+
+
+def is_known(publication: Processing, echo: str) -> bool:
+    """Tell whether the ruling that a publication quotes has already reached the legal team."""
+    if echo != Outcome.NAO_SENTENCA:
+        # A sentence may not have stated its outcome.
+        return _nearby(publication).filter(outcome__in=[echo, Outcome.OUTRA]).exists()
+    doubted = Review.objects.filter(_near(publication), doubts__contains=[Doubt.UNSTATED])
+    return bool(publication.cnj) and (_nearby(publication).exists() or doubted.exists())
+
+
+def close_echoes(arrived: Processing, *, now: datetime) -> None:
+    """Close the review items of the publications that only waited for this movement."""
+    waiting = selectors.open_reviews().filter(processing__cnj=arrived.cnj, doubts=[Doubt.ORPHAN_ECHO])
+    for review in waiting if arrived.cnj else ():
+        if is_known(review.processing, review.echo):
+            Review.objects.filter(pk=review.pk).update(closed_at=now, closed_by=SYSTEM.name)
+            clear(alerts.REVIEW, review.processing_id, now=now)
+            event = arrived.event_id
+            trail.record("processing.sentence_arrived", review.processing, actor=SYSTEM, now=now, event=event)
+
+
+def twin_of(processing: Processing, found: Classification) -> Sentence | None:
+    """Return the sentence that this one repeats: the same movement captured again, or its publication."""
+    for other in _nearby(processing).filter(outcome=found.outcome, repeats=""):
+        theirs = other.processing
+        recaptured = (theirs.movement_id, theirs.movement_at) == (
+            processing.movement_id,
+            processing.movement_at,
+        )
+        if recaptured or found.echo or other.from_gazette:
+            return other
+    return None
+
+
+def is_a_publication(processing: Processing) -> bool:
+    return (
+        Sentence.objects.filter(processing=processing, from_gazette=True).exists()
+        or Review.objects.filter(processing=processing).exclude(echo="").exists()
+    )
+
+
+def is_notified(processing: Processing) -> bool:
+    last = processing.effects.filter(stage=Stage.NOTICE).last()
+    return last is not None and last.status == "emitido"
+
+
+def heir_of(publication: Processing) -> Sentence | None:
+    """Return the sentence that took this publication's place, if it has no notice but the publication's."""
+    own = Sentence.objects.filter(processing=publication).exclude(repeats="").first()
+    if own is None or not is_notified(publication):
+        return None
+    heir = selectors.sentences_of(publication.cnj).filter(processing__event_id=own.repeats).first()
+    return None if heir is None or is_notified(heir.processing) else heir
+
+
+def give_place_back(withdrawn: Processing) -> None:
+    """Let a publication stand again, as its notice still does, once the sentence in its place is gone."""
+    for replaced in selectors.sentences_of(withdrawn.cnj).filter(repeats=withdrawn.event_id):
+        if is_notified(replaced.processing):
+            Sentence.objects.filter(pk=replaced.pk).update(repeats="")
+
+
+def _near(processing: Processing) -> Q:
+    assert processing.movement_at is not None
+    period = (processing.movement_at - ECHO_WINDOW, processing.movement_at + ECHO_WINDOW)
+    return Q(processing__cnj=processing.cnj, processing__movement_at__range=period)
+
+
+def _nearby(processing: Processing) -> QuerySet[Sentence]:
+    """Return the process's sentences which a publication at this time could repeat."""
+    return selectors.sentences_of(processing.cnj).filter(_near(processing))
