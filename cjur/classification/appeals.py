@@ -53,6 +53,7 @@ _UNHEARD = words(
     rf"prejudicad[oa] [oa] (?:(?P<overtaken>(?:recurso de )?agravo)|{APPEAL})",
     rf"(?:nego seguimento a(?:os?)?|nao conheco d[oa]s?) (?:presentes? )?{APPEAL}",
 )
+_ANY_SIGN = (_APPEAL_RULING, _APPEAL_HEADNOTE, _UNHEARD)
 # Only a higher court sends a case back, or hears an appeal against one of its own members.
 _FROM_ABOVE = words(
     r"(?:a|juizo de|vara de|comarca de) origem|(?:juizo|juiza?) (?:a quo|de primeiro grau)",
@@ -80,8 +81,18 @@ def is_on_appeal(text: str, *, last_ruling: int | None) -> bool:
     if subject and subject["appeal"] and not subject["cited"]:
         return True
     if last_ruling is None:
-        return any(any(_signs(pattern, text)) for pattern in (_APPEAL_RULING, _APPEAL_HEADNOTE, _UNHEARD))
+        return any(any(_signs(pattern, text)) for pattern in _ANY_SIGN)
     return _is_unanswered(_APPEAL_RULING, text, last_ruling)
+
+
+def after_a_cited_appeal(text: str) -> str:
+    """Return the words past the last appeal's result, if each may be cited or recalled. Else return none."""
+    if is_from_a_higher_court(text) or is_on_appeal(text, last_ruling=len(text)):
+        return ""
+    if _is_unanswered(_UNHEARD, text, len(text)):
+        return ""
+    signs = (sign for pattern in _ANY_SIGN for sign in _signs(pattern, text))
+    return text[max((sign.end() for sign in signs), default=len(text)) :].partition(". ")[2]
 
 
 def weigh_unheard_appeal(text: str, last_ruling: int, reading: Reading) -> Reading | None:

@@ -1,11 +1,11 @@
 """Classifies a movement from its words alone, by weighing its title against its ruling."""
 
-from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL
-from cjur.classification.clerical import before_copy, before_notice, is_clerical
+from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL, after_a_cited_appeal
+from cjur.classification.clerical import before_copy, before_notice, is_clerical, is_published
 from cjur.classification.declaration import NAMED, REVISION
 from cjur.classification.embargos import suppose_a_case
 from cjur.classification.grounds import APPEAL, REVIEWED, words
-from cjur.classification.impersonal import CONCLUSION
+from cjur.classification.impersonal import CONCLUSION, read_conclusion
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
@@ -13,9 +13,11 @@ from cjur.classification.signs import LETTERHEAD_LENGTH, read_signs
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 5
+TEXT_RULES_VERSION = 6
 
 OPENING_LENGTH = 600
+# It repeats a ruling which, on its own, would be left for a person.
+_DOUBTFUL_COPY = Reading(Outcome.NAO_SENTENCA, "publicacao", echo=Outcome.NAO_SENTENCA)
 # The decision on embargos de declaração is also headed "Sentença".
 _ON_EMBARGOS = words(NAMED.pattern, r"art\w* 1022\b|sentenca embargada")
 # After "Vistos", or told in the past, an appeal may be what is decided or what came before the sentence.
@@ -32,7 +34,12 @@ def read_text(text: str) -> Reading:
 def read_normalized(text: str) -> Reading:
     reading = _weigh(text)
     # "Rejeito os embargos" ends a case or refuses to clarify a decision, depending on their kind.
-    if not reading.alerts and (supposed := suppose_a_case(text)) and _weigh(supposed).alerts:
+    if reading.alerts or not (supposed := suppose_a_case(text)):
+        return reading
+    as_a_case = _weigh(supposed)
+    if as_a_case.echo:
+        return _DOUBTFUL_COPY
+    if as_a_case.alerts:
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_sem_especie", unstated=True)
     return reading
 
@@ -40,20 +47,47 @@ def read_normalized(text: str) -> Reading:
 def _weigh(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
-    if (is_clerical(title) and not _rules_on_the_record(title, text, ruling)) or _is_a_notice(text):
-        echo = ruling.outcome if ruling and ruling.is_sentence else None
-        return Reading(Outcome.NAO_SENTENCA, "publicacao" if echo else "titulo.ato_de_cartorio", echo=echo)
+    is_a_notice = _is_a_notice(text)
+    if is_a_notice or (is_clerical(title) and not _rules_on_the_record(title, text, ruling)):
+        return _read_copy(text, ruling, published=is_a_notice or is_published(title))
     titled = read_title(title)
     if ruling:
-        if not titled or _outweighs(ruling, titled, title):
-            return ruling
-        return AFTER_AN_APPEAL if _opens_on_an_appeal(ruling, titled, title) else titled
+        return _weigh_ruling(text, ruling, titled, title)
+    if titled and _opens_on_an_appeal(AFTER_AN_APPEAL, titled, title) and read_signs(text):
+        return AFTER_AN_APPEAL
     reading = titled or _read_report(title) or read_signs(text)
     if not reading:
         return Reading(Outcome.NAO_SENTENCA, "sem_dispositivo")
     if reading.is_sentence and reading.unstated and _ON_EMBARGOS.search(text[:OPENING_LENGTH]):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     return reading
+
+
+def _weigh_ruling(text: str, ruling: Reading, titled: Reading | None, title: str) -> Reading:
+    doubted = _doubt_an_appeal(text, ruling)
+    if not titled:
+        return doubted
+    opens_on_an_appeal = _opens_on_an_appeal(doubted, titled, title)
+    if not _outweighs(ruling, titled, title):
+        return AFTER_AN_APPEAL if opens_on_an_appeal else titled
+    return doubted if titled.is_sentence or opens_on_an_appeal else ruling
+
+
+def _read_copy(text: str, ruling: Reading | None, *, published: bool) -> Reading:
+    """Read a clerk's act, which gives no ruling and may be the only word of one."""
+    if ruling and ruling.is_sentence:
+        return Reading(Outcome.NAO_SENTENCA, "publicacao", echo=ruling.outcome)
+    if published and (_doubt_an_appeal(text, ruling).unstated if ruling else read_signs(text)):
+        return _DOUBTFUL_COPY
+    return Reading(Outcome.NAO_SENTENCA, "titulo.ato_de_cartorio")
+
+
+def _doubt_an_appeal(text: str, ruling: Reading) -> Reading:
+    """A sentence may cite an appeal's result, and then rule with none of the usual verbs."""
+    if ruling != ON_APPEAL:
+        return ruling
+    rest = after_a_cited_appeal(text)
+    return AFTER_AN_APPEAL if read_conclusion(rest) or read_signs(rest) else ruling
 
 
 def _rules_on_the_record(title: str, text: str, ruling: Reading | None) -> bool:

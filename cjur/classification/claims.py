@@ -38,10 +38,10 @@ _OBJECT = re.compile(
     rf"|embargos {embargos.KIND}"
     r"|(?P<other>habeas corpus|recuperacao judicial))"
 )
-_DEFENDANT = r"(?:partes? )?(?:re|reu|res|reus|(?:requerid|reclamad|demandad|promovid|acionad)[oa]s?)\b"
+DEFENDANT = r"(?:partes? )?(?:re|reu|res|reus|(?:requerid|reclamad|demandad|promovid|acionad)[oa]s?)\b"
+CLAIMANT = r"(?:partes? )?(?:autor|requerente|reclamante|demandante|promovente|exequente|embargante)"
 _AWARD = re.compile(
-    r" [oa]s? (?!(?:partes? )?(?:autor|requerente|reclamante|demandante|promovente|exequente|embargante"
-    r"|vencid))"
+    rf" [oa]s? (?!{CLAIMANT}|(?:partes? )?vencid)"
     r"[^;]{1,60}? (?:a (?:pagar|restituir|devolver|indenizar|ressarcir|restabelecer|conceder|implantar"
     r"|revisar)"
     r"|[an]o pagamento)(?![^;]{0,60}\b(?:custas|despesas|honorarios|multa|ma-? ?fe|sucumb))"
@@ -169,10 +169,11 @@ def read_grant(clause: str, context: str) -> Reading | None:
         return request_reader(granted=True)(clause, context)
     if grounds.CANDIDACY.match(clause):
         return Reading(Outcome.OUTRA, "eleitoral")
-    if (_AWARD.match(clause) or _AS_ASKED.match(clause)) and not grounds.CLAIM_DECIDED.search(clause):
+    awarded = _AWARD.match(clause) or _AS_ASKED.match(clause)
+    if awarded and not grounds.CLAIM_DECIDED.search(clause):
         return Reading(Outcome.OUTRA, AWARD)
-    for_the_claimant = re.match(
-        rf"[ ,]*(?:{IN_PART}[ ,]+)?[oa]s? (?:demais )?(?:pedidos?\b|pleitos?\b|{_DEFENDANT})", clause
+    for_the_claimant = awarded or re.match(
+        rf"[ ,]*(?:{IN_PART}[ ,]+)?[oa]s? (?:demais )?(?:pedidos?\b|pleitos?\b|{DEFENDANT})", clause
     )
     if not for_the_claimant:
         return None

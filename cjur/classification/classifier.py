@@ -72,7 +72,7 @@ def _read(text: str, phrases: Phrases) -> Reading:
 
 
 def _contradicts(reading: Reading, coded: Outcome) -> bool:
-    if reading.rule == _SILENT or reading.unstated or reading.echo == coded:
+    if reading.rule == _SILENT or reading.unstated or reading.echo in (coded, Outcome.NAO_SENTENCA):
         return False
     # DataJud names an objection's result "Procedência".
     if Outcome.OUTRA in (coded, reading.outcome) and {coded, reading.outcome} & MERITS:

@@ -4,12 +4,15 @@ import re
 
 from cjur.classification.grounds import words
 
+_PUBLISHED = words(
+    r"(?:re)?publica|(?:re)?disponibiliza|dje?n?\b|diario|imprensa",
+    r"intima|intimo\b|ficam? (?:\w+ ){0,5}(?:intimad|cient)|notifica",
+)
 _CLERICAL = words(
-    r"remetid|remessa|(?:re)?publica|(?:re)?disponibiliza|enviad|encaminhad|relacao\b|teor do ato|dje?n?\b"
-    r"|diario|(?:aguardando|data d[ae]|emissao d[ae]|envio (?:d[ae]|para|a)) (?:publica|disponibiliza|relacao"
-    r"|intima|transito)|imprensa",
-    r"certid|certific|intima|intimo\b|ficam? (?:\w+ ){0,5}(?:intimad|cient)|notifica|cita(?:cao|d)|ciencia"
-    r"|ciente",
+    _PUBLISHED.pattern,
+    r"remetid|remessa|enviad|encaminhad|relacao\b|teor do ato|certid|certific|cita(?:cao|d)|ciencia|ciente",
+    r"(?:aguardando|data d[ae]|emissao d[ae]|envio (?:d[ae]|para|a)) (?:publica|disponibiliza|relacao"
+    r"|intima|transito)",
     r"expedi(?:d|cao)|juntad|juntou|protocol|peticao (?!inicial indeferida)"
     r"|mandado (?!de (?:seguranca|injuncao))",
     r"carta\b|oficio|edital|alvara|ato ordinatorio|atos? da serventia|nota de expediente|leitura|lida\b"
@@ -65,6 +68,11 @@ _QUOTES_A_SENTENCE = words(
 
 def is_clerical(title: str) -> bool:
     return bool(_NOTICE.search(title)) or bool(_CLERICAL.match(title) and not _JUDGE_SPEAKS.match(title))
+
+
+def is_published(title: str) -> bool:
+    """Tell whether a clerk's act passes on the judge's words, as one that files a party's paper does not."""
+    return bool(_NOTICE.search(title) or _PUBLISHED.match(title))
 
 
 def before_copy(title: str, text: str) -> str | None:

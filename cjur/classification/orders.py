@@ -2,18 +2,18 @@
 
 import re
 
+from cjur.classification.awards import ADVERB, VERB
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH
 from cjur.classification.claims import AWARD, read_grant
 from cjur.classification.grounds import ENFORCEMENT_OBJECTION, INCIDENT, words
+from cjur.classification.outcomes import MERITS
 
 # How far after a conclusion its closing orders may lie.
 REACH = 1_200
 
-CONDEMNS = words(
-    r"(?:condeno|(?:decido|resolvo) condenar)(?P<pronoun>-[oa]s?)?"
-    r"(?:,? (?:ainda|assim|pois|portanto|\w+mente),?)?(?=(?P<clause> [^.]{1,200}))"
-)
+# Wider than the forms that `awards` restates: whoever is condemned, a person should look.
+CONDEMNS = words(rf"{VERB}(?P<pronoun>-[oa]s?)?{ADVERB}(?=(?P<clause> [^.]{{1,200}}))")
 ONLY_IN_A_SENTENCE = words(
     r"transitada esta em julgado|sentenca (?:publicada e )?registrada (?:e publicada )?eletronicamente",
     r"(?:serv(?:e|ira|indo)|val(?:e|era|endo)) (?:copia d)?(?:esta|a presente) sentenca",
@@ -40,7 +40,7 @@ def is_an_award(condemns: re.Match[str]) -> bool:
     """Tell whether a match of CONDEMNS grants the claim, as an order to pay costs or a fine does not."""
     clause = f"{' a re' if condemns['pronoun'] else ''}{condemns['clause']}"
     reading = read_grant(clause, clause)
-    return reading is not None and reading.rule == AWARD
+    return reading is not None and (reading.rule == AWARD or reading.outcome in MERITS)
 
 
 def closes_the_case(text: str, conclusion: int) -> bool:

@@ -42,7 +42,7 @@ class Reading:
     rule: str
     # The text announces a judgment and leaves out how it went.
     unstated: bool = False
-    # The ruling that a gazette line or a notice repeats.
+    # The ruling that a gazette line or a notice repeats. NAO_SENTENCA is one that only may be a sentence.
     echo: Outcome | None = None
 
     @property

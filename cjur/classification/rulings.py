@@ -16,6 +16,7 @@ from cjur.classification.appeals import (
     is_on_appeal,
     weigh_unheard_appeal,
 )
+from cjur.classification.awards import restate_awards
 from cjur.classification.citations import LEAD_LENGTH as LEAD_LENGTH
 from cjur.classification.declaration import read_declaration
 from cjur.classification.embargos import name_their_kind, restate_as_a_case
@@ -105,7 +106,7 @@ _HEADING = re.compile(rf"{AS_A_HEADING}(?= (?:\w{{1,3}}\W+)?(?:{THEREFORE}|conhe
 
 def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
-    text = name_their_kind(restate_as_a_case(restate(_HEADING.sub("sentenca.", text))))
+    text = name_their_kind(restate_as_a_case(restate(restate_awards(_HEADING.sub("sentenca.", text)))))
     found = list(_find(text))
     positions = [position for position, reading in found if reading.rule not in HINTS]
     if on_declaration := read_declaration(text, positions):

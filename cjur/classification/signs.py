@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from cjur.classification import orders
+from cjur.classification.awards import restate_awards
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
 from cjur.classification.embargos import THEM
@@ -76,6 +77,7 @@ _ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 
 def read_signs(text: str) -> Reading | None:
     """Look for the marks of a sentence in a text that has neither a known title nor a known ruling."""
+    text = restate_awards(text)
     for heading in _HEADING.finditer(text, 0, LETTERHEAD_LENGTH):
         if not heading["governed"] and not is_disowned(text, heading.start(), CONCLUSION_LENGTH):
             return Reading(Outcome.OUTRA, "titulo.sentenca_anunciada", unstated=True)

@@ -18,6 +18,8 @@ UNITS = {
     "conclusions": "ante o exposto, pela procedencia do pedido ",
     "infinitives": "conheco dos embargos para julgar extinto o feito ",
     "necessities": "nao resta a extincao do feito ",
+    "awards": "a re nada disse e condeno-o, fica a re condenada a pagar. ",
+    "their copies": "publicado: recurso desprovido, conheco dos embargos e os embargos da re. ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',
     "one word": "a",
     "open tags": "<a ",

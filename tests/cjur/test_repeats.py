@@ -111,3 +111,47 @@ def test_a_withdrawn_sentence_does_not_come_back_as_its_second_capture(court, de
     first, _second = [court.treat(movimentacao_id="same") for _ in range(2)]
     decide(first, "NAO_SENTENCA")
     assert selectors.prevailing_sentence(CNJ) is None
+
+
+DOUBTFUL = "Rejeito os embargos."
+ITS_COPY = f"Remetido ao DJE - Teor do ato: {DOUBTFUL}"
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["ruling first", "gazette first"])
+@pytest.mark.parametrize("code", [None, 92], ids=lambda code: f"gazette code {code}")
+@pytest.mark.parametrize(("ruling", "doubts"), [(DOUBTFUL, [["resultado_nao_informado"]]), (DENIED, [])])
+def test_the_copy_of_a_doubtful_ruling_is_no_second_item(court, order, code, ruling, doubts):
+    for event in [court.event(ruling), court.event(ITS_COPY, code=code, at=LATER)][::order]:
+        court.post(event)
+        court.work()
+    assert open_doubts() == doubts
+    assert alerting.open_alerts().filter(type="cjur.review").count() == len(doubts)
+
+
+def test_a_ruling_that_staff_settled_does_not_come_back_with_its_copy(court, decide):
+    decide(court.treat(DOUBTFUL), "NAO_SENTENCA")
+    court.treat(ITS_COPY, at=LATER)
+    assert open_doubts() == []
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["other first", "gazette first"])
+@pytest.mark.parametrize(
+    ("other", "copy"),
+    [
+        ({"text": "Conclusos"}, {}),
+        ({"cnj": OTHER_CNJ}, {}),
+        ({"at": "2026-03-01T09:00:00Z"}, {}),
+        ({"cnj": None}, {"cnj": None}),
+        ({}, {"text": GAZETTE}),
+    ],
+    ids=["no ruling", "process", "year", "no number", "a plain sentence"],
+)
+def test_another_doubt_hides_no_publication(court, order, other, copy):
+    for movement in [{"text": DOUBTFUL, **other}, {"text": ITS_COPY, **copy}][::order]:
+        court.treat(**movement)
+    assert open_doubts().count(["publicacao_sem_sentenca"]) == 1
+
+
+def test_a_coded_copy_of_a_doubtful_ruling_is_a_plain_repeat(court):
+    court.treat(DENIED)
+    assert stages(court.treat(ITS_COPY, code=220, at=LATER)) == ["classificacao"] and open_doubts() == []

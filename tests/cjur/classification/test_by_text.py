@@ -338,3 +338,59 @@ def test_no_rule_repeats_a_group_possessively():
     sources = {path.name: path.read_text(encoding="utf-8") for path in RULES.glob("*.py")}
     assert "titles.py" in sources
     assert [name for name, code in sources.items() if re.search(r"\)(?:[*+?]|\{[\d,]+\})\+", code)] == []
+
+
+DOUBTFUL = [
+    "Rejeito os embargos.",
+    "Condeno a ré a pagar R$ 700,00.",
+    "Como não há interesse de agir, impõe-se a extinção do feito.",
+    "Rejeito os embargos de declaração de fls. 20. No mais, julgo procedente o pedido.",
+]
+
+
+@pytest.mark.parametrize("ruling", DOUBTFUL)
+@pytest.mark.parametrize(
+    "notice", ["Remetido ao DJE - Teor do ato:", "Disponibilizado no DJEN -", "Tomar ciência da sentença:"]
+)
+def test_a_publication_tells_that_it_repeats_a_doubtful_ruling(notice, ruling):
+    reading = read_text(f"{notice} {ruling}")
+    assert (reading.is_sentence, reading.unstated, reading.echo) == (False, False, Outcome.NAO_SENTENCA)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Juntada de petição - Como não há interesse de agir, impõe-se a extinção do feito.",
+        "Remetido ao DJE - Teor do ato: Rejeito os embargos de declaração.",
+        "Remetido ao DJE - Teor do ato: Nego provimento ao recurso. Condeno a ré a pagar os juros.",
+        "Remetido ao DJE - Teor do ato: Ante o exposto, defiro a penhora.",
+    ],
+)
+def test_a_copy_of_what_ends_no_case_troubles_nobody(text):
+    assert not read_text(text).alerts
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "No mérito, o pedido é procedente.",
+        "Julgam-se improcedentes os pedidos.",
+        "Ante o exposto, condeno a ré a pagar R$ 700,00.",
+        "Impõe-se a extinção do feito.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("layout", "alerts"),
+    [
+        ("Agravo de instrumento desprovido. {}", True),
+        ("Acórdão cumprido pela devedora. {}", True),
+        ('Vistos. Nesse sentido: "Cobrança. Recurso desprovido" (TJSP, Apelação 1). {}', True),
+        ("Vistos. {} Recurso provido.", False),
+        ("Ementa: Apelação cível. Recurso provido. {}", False),
+        ("Trata-se de apelação. Sentença mantida. {}", False),
+        ("APELANTE: [NOME] APELADO: [NOME] Recurso provido. {}", False),
+    ],
+)
+def test_a_cited_appeal_hides_no_later_ruling(layout, alerts, ruling):
+    reading = read_text(layout.format(ruling))
+    assert (reading.is_sentence, reading.unstated) == (False, alerts)
