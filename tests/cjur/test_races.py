@@ -80,6 +80,14 @@ def test_a_sentence_and_its_publication_treated_together_notify_once(court, cloc
     assert Effect.objects.filter(stage="aviso").count() == (1 if locking else 2)
 
 
+def test_a_sentence_that_comes_as_its_publication_is_withdrawn_is_notified(court, clock, locking):
+    publication, docket = court.treat(GAZETTE, code=219), court.take()
+    arrive = partial(processing.run_due, now=clock.now)
+    withdraw = partial(reviews.decide, publication.pk, "NAO_SENTENCA", note="", actor=SYSTEM, now=clock.now)
+    interleave(arrive, withdraw)
+    assert docket.effects.filter(stage="aviso", status="emitido").exists() is locking
+
+
 def test_two_drafts_at_once_get_their_own_versions(clock, locking):
     draft = partial(configuring.draft, "retencao", {"dias": 30}, actor=SYSTEM, now=clock.now)
     assert isinstance(interleave(draft, draft)[1], Configuration) is locking

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 from cjur import selectors
+from cjur.models import Effect
 from slc.kernel.alerts import services as alerting
 from tests.cjur.court import CNJ, DENIED, GAZETTE, GRANTED, LATER, OTHER_CNJ, STAGES, fresh, stages
 from tests.fixtures.kernel import alerts
@@ -155,3 +158,28 @@ def test_another_doubt_hides_no_publication(court, order, other, copy):
 def test_a_coded_copy_of_a_doubtful_ruling_is_a_plain_repeat(court):
     court.treat(DENIED)
     assert stages(court.treat(ITS_COPY, code=220, at=LATER)) == ["classificacao"] and open_doubts() == []
+
+
+MOVEMENTS = [
+    {"text": GRANTED, "movimentacao_id": "same"},
+    {"text": DOUBTFUL, "movimentacao_id": "other"},
+    {"text": GAZETTE, "at": LATER},
+    {"text": GAZETTE, "at": LATER, "code": 219},
+]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_follows_each_standing_sentence_has_a_notice(court, replaced, decide, seed):
+    chance, rows = random.Random(seed), list(replaced)
+    for _ in range(8):
+        if chance.random() < 0.35:
+            rows.append(court.treat(**chance.choice(MOVEMENTS)))
+        else:
+            decide(chance.choice(rows), chance.choice(["NAO_SENTENCA", "PROCEDENTE", "IMPROCEDENTE"]))
+        sent = Effect.objects.filter(stage="aviso").select_related("processing")
+        held = {effect.processing.event_id: effect.result.get("tipo") for effect in sent}
+        sentences = {row.processing.event_id: row for row in selectors.sentences()}
+        assert all(sentences[event].outcome == kind for event, kind in held.items() if kind)
+        for event, sentence in sentences.items():
+            copies = [other for other, row in sentences.items() if row.repeats == event]
+            assert sentence.repeats or sentence.outcome in map(held.get, [event, *copies])
