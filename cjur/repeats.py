@@ -30,8 +30,10 @@ def is_known(publication: Processing, echo: str) -> bool:
 
 def close_echoes(arrived: Processing, *, now: datetime) -> None:
     """Close the review items of the publications that only waited for this movement."""
+    if not arrived.cnj:
+        return
     waiting = selectors.open_reviews().filter(processing__cnj=arrived.cnj, doubts=[Doubt.ORPHAN_ECHO])
-    for review in waiting if arrived.cnj else ():
+    for review in waiting:
         if is_known(review.processing, review.echo):
             Review.objects.filter(pk=review.pk).update(closed_at=now, closed_by=SYSTEM.name)
             clear(alerts.REVIEW, review.processing_id, now=now)
@@ -41,6 +43,8 @@ def close_echoes(arrived: Processing, *, now: datetime) -> None:
 
 def twin_of(processing: Processing, found: Classification) -> Sentence | None:
     """Return the sentence that this one repeats: the same movement captured again, or its publication."""
+    if not found.is_sentence:
+        return None
     for other in _nearby(processing).filter(outcome=found.outcome, repeats=""):
         theirs = other.processing
         recaptured = (theirs.movement_id, theirs.movement_at) == (

@@ -37,14 +37,16 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
     action = "processing.confirmed" if outcome == before else "processing.overruled"
     trail.record(action, processing, actor=actor, now=now, before=before, after=outcome, note=note)
     if outcome != before:
-        _overrule(processing, Outcome(outcome), was_a_sentence=before != Outcome.NAO_SENTENCA, now=now)
+        _overrule(processing, Outcome(outcome), now=now)
 
 
-def _overrule(processing: Processing, outcome: Outcome, *, was_a_sentence: bool, now: datetime) -> None:
+def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> None:
+    # Asked again under the process's lock, as the sentence may have come while this waited for it.
     policy, heir = Policy.in_force(), _lock_heir(processing)
     echo = outcome if repeats.is_a_publication(processing) else None
     decided = Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
     # The Hub holds a sentence's old outcome until a new notice replaces it.
+    was_a_sentence = (processing.result or {})["tipo"] != Outcome.NAO_SENTENCA
     twin = None if was_a_sentence else repeats.twin_of(processing, decided)
     if not decided.is_sentence:
         repeats.give_place_back(processing)

@@ -69,18 +69,19 @@ def record(
 ) -> None:
     """Store the classification and its effects, in place of any earlier one. `twin` was already notified."""
     revision = (processing.effects.aggregate(last=Max("revision"))["last"] or 0) + 1
+    rule_version = rule_version or policy.rule_version
     result: dict[str, Any] = {
         "tipo": found.outcome,
         "origem": found.origin,
         "regra": found.rule,
-        "versao_regra": rule_version or policy.rule_version,
+        "versao_regra": rule_version,
         "duvidas": list(found.doubts),
         "revisao": revision,
     }
     stages: dict[Stage, Statement] = {}
     if found.is_sentence:
         route = policy.route(processing, found.outcome)
-        sentence = _save_sentence(processing, found, result["versao_regra"], route, twin)
+        sentence = _save_sentence(processing, found, rule_version, route, twin)
         result |= _describe(sentence)
         if twin is None:
             stages = _hand_over(sentence, route, found, revision, now=now)

@@ -53,7 +53,7 @@ def _weigh(text: str) -> Reading:
     titled = read_title(title)
     if ruling:
         return _weigh_ruling(text, ruling, titled, title)
-    if titled and _opens_on_an_appeal(AFTER_AN_APPEAL, titled, title) and read_signs(text):
+    if titled and _opens_on_an_appeal(titled, title) and read_signs(text):
         return AFTER_AN_APPEAL
     reading = titled or _read_report(title) or read_signs(text)
     if not reading:
@@ -67,7 +67,8 @@ def _weigh_ruling(text: str, ruling: Reading, titled: Reading | None, title: str
     doubted = _doubt_an_appeal(text, ruling)
     if not titled:
         return doubted
-    opens_on_an_appeal = _opens_on_an_appeal(doubted, titled, title)
+    may_be_a_sentence = doubted.is_sentence or doubted == AFTER_AN_APPEAL
+    opens_on_an_appeal = may_be_a_sentence and _opens_on_an_appeal(titled, title)
     if not _outweighs(ruling, titled, title):
         return AFTER_AN_APPEAL if opens_on_an_appeal else titled
     return doubted if titled.is_sentence or opens_on_an_appeal else ruling
@@ -114,10 +115,9 @@ def _read_report(title: str) -> Reading | None:
     return None
 
 
-def _opens_on_an_appeal(ruling: Reading, titled: Reading, title: str) -> bool:
+def _opens_on_an_appeal(titled: Reading, title: str) -> bool:
     """Tell whether a text with an appeal's title may still be a sentence, which a person then decides."""
-    may_be_a_sentence = ruling.is_sentence or ruling == AFTER_AN_APPEAL
-    if not may_be_a_sentence or titled.rule != "titulo.recurso":
+    if titled.rule != "titulo.recurso":
         return False
     if title.startswith("ementa"):
         return not _APPEAL_IN_HEADNOTE.search(title.partition("vistos")[0])
