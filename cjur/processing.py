@@ -103,6 +103,16 @@ def lock(pk: int) -> Processing:
     return Processing.objects.defer("body").select_for_update().get(pk=pk)
 
 
+def lock_with_its_process(pk: int) -> Processing:
+    """Lock a processing for work that may change its process's other movements too."""
+    unlocked = Processing.objects.only("cnj").get(pk=pk)
+    treatment.lock_process(unlocked)
+    if unlocked.cnj:
+        # In the order of a bulk retry, which does not lock the process.
+        list(Processing.objects.filter(cnj=unlocked.cnj).order_by("pk").select_for_update().values("pk"))
+    return lock(pk)
+
+
 def save(processing: Processing) -> None:
     """Write all that an attempt may change. The body is left alone, as retention may have erased it."""
     processing.save(update_fields=["state", "reason", "result", "treated_at", "attempts", "due_at", "lease"])
@@ -111,6 +121,7 @@ def save(processing: Processing) -> None:
 @contextmanager
 def _still_leased(claimed: Processing) -> Iterator[Processing]:
     with transaction.atomic():
+        treatment.lock_process(claimed)
         processing = lock(claimed.pk)
         if processing.lease != claimed.lease:
             raise LeaseLost

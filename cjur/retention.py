@@ -28,7 +28,9 @@ def expired(policy: Policy, *, now: datetime) -> tuple[QuerySet[Processing], Que
 def erase_bodies(*, now: datetime) -> int:
     erased = 0
     for rows in expired(Policy.in_force(), now=now):
-        ids = list(rows.order_by("pk").values_list("pk", flat=True)[:BATCH_SIZE])
+        # A row in use waits for the next run.
+        free = rows.order_by("pk").select_for_update(skip_locked=True)
+        ids = list(free.values_list("pk", flat=True)[:BATCH_SIZE])
         if ids:
             kind = rows.model.__name__.lower()
             erased += rows.filter(pk__in=ids).update(body=None)

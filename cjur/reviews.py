@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from cjur import alerts, repeats, treatment
 from cjur.classification.classifier import Classification
 from cjur.classification.outcomes import Origin, Outcome
-from cjur.models import Processing, Review, Sentence
+from cjur.models import Processing, Review
 from cjur.policy import Policy
-from cjur.processing import STEP, lock, save
+from cjur.processing import STEP, lock_with_its_process, save
 from slc.kernel import ticks
 from slc.kernel.access.actors import Actor
 from slc.kernel.alerts.services import clear
@@ -25,12 +25,9 @@ def is_reviewable(processing: Processing) -> bool:
 @transaction.atomic
 def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: datetime) -> None:
     """Settle a movement's outcome and close its review item. A new outcome goes to the Hub as a revision."""
-    processing = lock(processing_id)
+    processing = lock_with_its_process(processing_id)
     if not is_reviewable(processing):
         raise Conflict(_("Only a classified movement can be reviewed."))
-    # A worker locks its row and then the process, so any row that this may change is locked first too.
-    _lock_heir(processing)
-    treatment.lock_process(processing)
     before = (processing.result or {})["tipo"]
     Review.objects.filter(processing=processing, closed_at=None).update(closed_at=now, closed_by=actor.name)
     clear(alerts.REVIEW, processing.pk, now=now)
@@ -41,8 +38,7 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
 
 
 def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> None:
-    # Asked again under the process's lock, as the sentence may have come while this waited for it.
-    policy, heir = Policy.in_force(), _lock_heir(processing)
+    policy, heir = Policy.in_force(), repeats.heir_of(processing)
     echo = outcome if repeats.is_a_publication(processing) else None
     decided = Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
     # The Hub holds a sentence's old outcome until a new notice replaces it.
@@ -55,12 +51,6 @@ def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> Non
     if heir:
         treatment.notify(heir, policy, now=now)
         _send(heir.processing, now=now)
-
-
-def _lock_heir(publication: Processing) -> Sentence | None:
-    if heir := repeats.heir_of(publication):
-        heir.processing = lock(heir.processing_id)
-    return heir
 
 
 def _send(processing: Processing, *, now: datetime) -> None:

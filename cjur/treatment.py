@@ -26,7 +26,10 @@ Statement = tuple[str, dict[str, Any]]
 
 
 def lock_process(processing: Processing) -> None:
-    """Let one movement of a process be treated at a time, so that each sees the others' sentences."""
+    """Let one movement of a process be treated at a time, so that each sees the others' sentences.
+
+    Take this before any row's lock.
+    """
     if processing.cnj:
         db.lock(f"cjur process {processing.cnj}")
 

@@ -16,6 +16,7 @@ OTHER_CNJ = "9000002-11.2026.8.19.0999"
 LABOUR_CNJ = "9000003-19.2026.5.02.0999"
 GRANTED = "Julgado procedente o pedido"
 DENIED = "Julgado improcedente o pedido"
+DOUBTFUL = "Rejeito os embargos."
 GAZETTE = "Remetido ao DJE - Relação: 0001/2027 Teor do ato: Ante o exposto, JULGO PROCEDENTE o pedido."
 LATER = "2027-03-04T09:00:00-03:00"
 STAGES = ["classificacao", "atribuicao", "distribuicao", "aviso"]

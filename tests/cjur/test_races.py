@@ -1,19 +1,20 @@
 """Real connections at once. Each lock's test has a control that shows the fault without it."""
 
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.db import transaction
 
-from cjur import configuring, processing, reviews, treatment
+from cjur import configuring, processing, retention, reviews, treatment
 from cjur.models import Configuration, Delivery, Effect, Processing
 from cjur.policy import Policy
 from slc.kernel import db
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.audit.models import Entry
 from slc.kernel.errors import Conflict
-from tests.cjur.court import GAZETTE, STAGES
-from tests.concurrency import interleave, together, without_row_locks
+from tests.cjur.court import GAZETTE, OTHER_CNJ, STAGES
+from tests.concurrency import interleave, meanwhile, together, without_row_locks
 from tests.fixtures.kernel import alerts
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -86,6 +87,27 @@ def test_a_sentence_that_comes_as_its_publication_is_withdrawn_is_notified(court
     withdraw = partial(reviews.decide, publication.pk, "NAO_SENTENCA", note="", actor=SYSTEM, now=clock.now)
     interleave(arrive, withdraw)
     assert docket.effects.filter(stage="aviso", status="emitido").exists() is locking
+
+
+def test_two_people_who_overrule_a_sentence_and_its_publication_do_not_deadlock(court, clock, monkeypatch):
+    def withdraw(row):
+        return partial(reviews.decide, row.pk, "NAO_SENTENCA", note="", actor=SYSTEM, now=clock.now)
+
+    publication, docket = court.treat(GAZETTE, code=219), court.take()
+    # The sentence comes just before the first person has the process, and the second acts just after.
+    both = partial(
+        meanwhile, monkeypatch, reviews, "clear", first=withdraw(publication), second=withdraw(docket)
+    )
+    arrive = partial(processing.run_due, now=clock.now)
+    assert meanwhile(monkeypatch, treatment, "lock_process", first=both, second=arrive) == ((None, None), 1)
+    assert docket.effects.filter(stage="aviso").last().status == "cancelado"
+
+
+def test_retention_does_not_wait_for_a_process_that_staff_are_deciding(court, clock):
+    rows = [court.treat(), court.treat("Conclusos"), court.treat(cnj=OTHER_CNJ)]
+    decide = partial(reviews.decide, rows[0].pk, "ACORDO", note="", actor=SYSTEM, now=clock.now)
+    erase = partial(retention.erase_bodies, now=clock.now + timedelta(days=91))
+    assert interleave(decide, erase) == (None, 1) and erase() == 2
 
 
 def test_two_drafts_at_once_get_their_own_versions(clock, locking):

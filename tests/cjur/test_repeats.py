@@ -5,7 +5,7 @@ import pytest
 from cjur import selectors
 from cjur.models import Effect
 from slc.kernel.alerts import services as alerting
-from tests.cjur.court import CNJ, DENIED, GAZETTE, GRANTED, LATER, OTHER_CNJ, STAGES, fresh, stages
+from tests.cjur.court import CNJ, DENIED, DOUBTFUL, GAZETTE, GRANTED, LATER, OTHER_CNJ, STAGES, fresh, stages
 from tests.fixtures.kernel import alerts
 
 
@@ -116,7 +116,6 @@ def test_a_withdrawn_sentence_does_not_come_back_as_its_second_capture(court, de
     assert selectors.prevailing_sentence(CNJ) is None
 
 
-DOUBTFUL = "Rejeito os embargos."
 ITS_COPY = f"Remetido ao DJE - Teor do ato: {DOUBTFUL}"
 
 
