@@ -16,7 +16,7 @@ SENTENCE = _legal(
     _("Sentence in process %(cnj)s: %(outcome)s. Indicative deadline: %(deadline_date)s."),
     once=True,
 )
-REVIEW = _legal("cjur.review", _("Court event %(event)s needs a review."), once=True)
+REVIEW = _legal("cjur.review", _("Court event %(event)s needs a review."))
 EXHAUSTED = _legal(
     "cjur.retries_exhausted",
     _("Court event %(event)s failed and is no longer retried: %(reason)s."),

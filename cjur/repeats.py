@@ -5,12 +5,12 @@ The caller holds the process's lock.
 
 from datetime import datetime, timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cjur import alerts, selectors
 from cjur.classification.classifier import Classification
-from cjur.classification.outcomes import Doubt, Outcome
-from cjur.models import Processing, Review, Sentence, Stage
+from cjur.classification.outcomes import Doubt, Origin, Outcome
+from cjur.models import Effect, Processing, Review, Sentence, Stage
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import clear
 from slc.kernel.audit import trail
@@ -23,9 +23,21 @@ def is_known(publication: Processing, echo: str) -> bool:
     """Tell whether the ruling that a publication quotes has already reached the legal team."""
     if echo != Outcome.NAO_SENTENCA:
         # A sentence may not have stated its outcome.
-        return _nearby(publication).filter(outcome__in=[echo, Outcome.OUTRA]).exists()
+        return _nearby(publication).filter(_read_as(echo) | Q(outcome=Outcome.OUTRA)).exists()
     doubted = Review.objects.filter(_near(publication), doubts__contains=[Doubt.UNSTATED])
     return bool(publication.cnj) and (_nearby(publication).exists() or doubted.exists())
+
+
+def is_stranded(processing: Processing) -> bool:
+    """Tell whether this repeats a sentence that no longer stands."""
+    own = Sentence.objects.filter(processing=processing).exclude(repeats="").first()
+    return own is not None and not is_known(processing, own.outcome)
+
+
+def movements_near(processing: Processing) -> QuerySet[Processing]:
+    """Return the process's other classified movements which could be publications of this one."""
+    others = selectors.processings().filter(_near(processing, ""), result__has_key="tipo")
+    return others.exclude(pk=processing.pk).reverse() if processing.cnj else others.none()
 
 
 def close_echoes(arrived: Processing, *, now: datetime) -> None:
@@ -45,7 +57,9 @@ def twin_of(processing: Processing, found: Classification) -> Sentence | None:
     """Return the sentence that this one repeats: the same movement captured again, or its publication."""
     if not found.is_sentence:
         return None
-    for other in _nearby(processing).filter(outcome=found.outcome, repeats=""):
+    is_a_copy = found.echo and found.origin != Origin.REVIEW
+    alike = _read_as(found.outcome) if is_a_copy else Q(outcome=found.outcome)
+    for other in _nearby(processing).filter(alike):
         theirs = other.processing
         recaptured = (theirs.movement_id, theirs.movement_at) == (
             processing.movement_id,
@@ -84,12 +98,18 @@ def give_place_back(withdrawn: Processing) -> None:
             Sentence.objects.filter(pk=replaced.pk).update(repeats="")
 
 
-def _near(processing: Processing) -> Q:
+def _read_as(outcome: str) -> Q:
+    """Match a sentence of this outcome, now or before staff corrected it: its copy is misread alike."""
+    first = Effect.objects.filter(processing=OuterRef("processing"), stage=Stage.CLASSIFICATION, revision=1)
+    return Q(outcome=outcome) | Q(Exists(first.filter(result__tipo=outcome)))
+
+
+def _near(processing: Processing, path: str = "processing__") -> Q:
     assert processing.movement_at is not None
     period = (processing.movement_at - ECHO_WINDOW, processing.movement_at + ECHO_WINDOW)
-    return Q(processing__cnj=processing.cnj, processing__movement_at__range=period)
+    return Q((f"{path}cnj", processing.cnj), (f"{path}movement_at__range", period))
 
 
 def _nearby(processing: Processing) -> QuerySet[Sentence]:
-    """Return the process's sentences which a publication at this time could repeat."""
-    return selectors.sentences_of(processing.cnj).filter(_near(processing))
+    """Return the process's standing sentences which a publication at this time could repeat."""
+    return selectors.sentences_of(processing.cnj).filter(_near(processing), repeats="")

@@ -5,9 +5,8 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from cjur import alerts, repeats, treatment
-from cjur.classification.classifier import Classification
-from cjur.classification.outcomes import Origin, Outcome
+from cjur import alerts, repeats, review_list, treatment
+from cjur.classification.outcomes import Outcome
 from cjur.models import Processing, Review
 from cjur.policy import Policy
 from cjur.processing import STEP, lock_with_its_process, save
@@ -33,14 +32,13 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
     clear(alerts.REVIEW, processing.pk, now=now)
     action = "processing.confirmed" if outcome == before else "processing.overruled"
     trail.record(action, processing, actor=actor, now=now, before=before, after=outcome, note=note)
-    if outcome != before:
+    if outcome != before or repeats.is_stranded(processing):
         _overrule(processing, Outcome(outcome), now=now)
 
 
 def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> None:
     policy, heir = Policy.in_force(), repeats.heir_of(processing)
-    echo = outcome if repeats.is_a_publication(processing) else None
-    decided = Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
+    decided = treatment.as_decided(processing, outcome)
     # The Hub holds a sentence's old outcome until a new notice replaces it.
     was_a_sentence = (processing.result or {})["tipo"] != Outcome.NAO_SENTENCA
     twin = None if was_a_sentence else repeats.twin_of(processing, decided)
@@ -51,6 +49,8 @@ def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> Non
     if heir:
         treatment.notify(heir, policy, now=now)
         _send(heir.processing, now=now)
+    if was_a_sentence:
+        review_list.add_stranded(processing, policy, now=now)
 
 
 def _send(processing: Processing, *, now: datetime) -> None:

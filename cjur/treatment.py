@@ -10,10 +10,10 @@ from typing import Any
 
 from django.db.models import Max
 
-from cjur import alerts, hub, repeats, selectors
+from cjur import alerts, captures, hub, repeats, review_list, selectors
 from cjur.classification.classifier import Classification
 from cjur.classification.outcomes import Doubt, Origin, Outcome
-from cjur.models import Effect, Processing, Review, Sentence, Stage
+from cjur.models import Effect, Processing, Sentence, Stage
 from cjur.policy import Policy, Route
 from cjur.repeats import ECHO_WINDOW as ECHO_WINDOW
 from slc.kernel import db
@@ -35,23 +35,21 @@ def lock_process(processing: Processing) -> None:
 
 
 def treat(processing: Processing, found: Classification, policy: Policy, *, now: datetime) -> None:
-    """Record what the rules found, the first time."""
+    """Record what the rules found, the first time, or what staff decided on another capture."""
     lock_process(processing)
-    if found.echo and not found.is_sentence and not repeats.is_known(processing, found.echo):
+    if overruled := captures.last_overruled(processing):
+        found = as_decided(overruled, Outcome((overruled.result or {})["tipo"]))
+    elif found.echo and not found.is_sentence and not repeats.is_known(processing, found.echo):
         found = replace(found, doubts=(*found.doubts, Doubt.ORPHAN_ECHO))
     if found.doubts:
-        Review.objects.create(
-            processing=processing, doubts=found.doubts, echo=found.echo or "", opened_at=now
-        )
-        raise_alert(
-            alerts.REVIEW,
-            processing.pk,
-            now=now,
-            processing=processing.pk,
-            event=processing.event_id,
-            doubts=found.doubts,
-        )
+        review_list.add(processing, found.doubts, found.echo, now=now)
     record(processing, found, policy, now=now, twin=repeats.twin_of(processing, found))
+
+
+def as_decided(processing: Processing, outcome: Outcome) -> Classification:
+    """Return the staff's outcome for a movement as a classification. A publication remains one."""
+    echo = outcome if repeats.is_a_publication(processing) else None
+    return Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
 
 
 def notify(sentence: Sentence, policy: Policy, *, now: datetime) -> None:

@@ -30,7 +30,7 @@ class Doubt(TextChoices):
 
     UNSTATED = "resultado_nao_informado", _("A judgment is announced, but not its outcome")
     DISAGREEMENT = "codigo_e_texto_divergem", _("The code and the text disagree")
-    ORPHAN_ECHO = "publicacao_sem_sentenca", _("It repeats a sentence that never arrived")
+    ORPHAN_ECHO = "publicacao_sem_sentenca", _("It repeats a sentence that never arrived or was overruled")
     INVALID_NUMBER = "cnj_invalido", _("The process number is not valid")
 
 

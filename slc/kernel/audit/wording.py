@@ -82,6 +82,7 @@ _FACTS = {
     "failed": pgettext_lazy("fact", "Failed"),
     "retried": pgettext_lazy("fact", "Retried"),
     "sentence_arrived": pgettext_lazy("fact", "Sentence found"),
+    "sent_to_review": pgettext_lazy("fact", "Sent to review"),
     "acknowledged": pgettext_lazy("fact", "Acknowledged"),
     "secret_rotated": pgettext_lazy("fact", "Secret replaced"),
     "signed_in": pgettext_lazy("fact", "Signed in"),
