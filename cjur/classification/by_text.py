@@ -9,11 +9,11 @@ from cjur.classification.impersonal import CONCLUSION, read_conclusion
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
-from cjur.classification.signs import LETTERHEAD_LENGTH, read_signs
+from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_words, read_signs
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 6
+TEXT_RULES_VERSION = 7
 
 OPENING_LENGTH = 600
 # It repeats a ruling which, on its own, would be left for a person.
@@ -49,6 +49,8 @@ def _weigh(text: str) -> Reading:
     ruling = read_rulings(text)
     is_a_notice = _is_a_notice(text)
     if is_a_notice or (is_clerical(title) and not _rules_on_the_record(title, text, ruling)):
+        if not (is_a_notice or ruling) and is_in_a_judges_words(before_copy(title, text) or ""):
+            return UNREAD
         return _read_copy(text, ruling, published=is_a_notice or is_published(title))
     titled = read_title(title)
     if ruling:

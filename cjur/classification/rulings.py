@@ -98,6 +98,7 @@ _LIST_OPENER = words(
     rf"{caveats.ASKS}[^.;]{{0,300}}?(?::|\b\w\) )",
 )
 _VERB = re.compile(rf"\b(?:{'|'.join([*READERS, *_OTHER_FORMS])})\b(?!-se)")
+VERB_WITH_SE = words(rf"(?:{'|'.join(_IMPERSONAL)})\b")
 # A gerund rules only by leaning on a verb that does: "acolho a preliminar, extinguindo o feito".
 _MAIN_VERB = words(THEREFORE, rf"(?:{'|'.join(READERS)}|{_DECIDES}|dou|revogo|confirmo|homologad[oa])\b")
 # The heading "Sentença" closes a letterhead, though it has no full stop.
@@ -125,6 +126,12 @@ def read_rulings(text: str) -> Reading | None:
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)
     return Reading(reading.outcome, f"dispositivo.{reading.rule}", reading.unstated)
+
+
+def rules_impersonally(text: str, position: int) -> bool:
+    """Tell whether the verb with "-se" at that place would be a ruling, had it opened the text."""
+    found = _find(text[position : position + CLAUSE_LENGTH])
+    return any(start == 0 and reading.is_sentence and reading.rule not in HINTS for start, reading in found)
 
 
 def _is_on_a_part(text: str, last_ruling: int, reading: Reading) -> bool:

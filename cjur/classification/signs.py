@@ -12,11 +12,13 @@ from cjur.classification.embargos import THEM
 from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, words
 from cjur.classification.impersonal import CLAIM, VERDICT
 from cjur.classification.outcomes import Outcome, Reading
+from cjur.classification.rulings import VERB_WITH_SE, rules_impersonally
 
 # The court's name and the parties come before a document's heading.
 LETTERHEAD_LENGTH = 1_500
 CONCLUSION_LENGTH = 400
 MAX_CONCLUSIONS = 20
+UNREAD = Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
 
 # After an article or a preposition the word is no heading: "cumprimento de sentença".
 _HEADING = re.compile(
@@ -82,8 +84,14 @@ def read_signs(text: str) -> Reading | None:
         if not heading["governed"] and not is_disowned(text, heading.start(), CONCLUSION_LENGTH):
             return Reading(Outcome.OUTRA, "titulo.sentenca_anunciada", unstated=True)
     if any(not is_disowned(text, position, lead) for position, lead in _find_unread_rulings(text)):
-        return Reading(Outcome.NAO_SENTENCA, "dispositivo.nao_lido", unstated=True)
+        return UNREAD
     return None
+
+
+def is_in_a_judges_words(text: str) -> bool:
+    """Look only for the marks that a party's paper does not bear."""
+    text = restate_awards(text)
+    return any(not is_disowned(text, position, lead) for position, lead in _find_a_judges_words(text))
 
 
 def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
@@ -93,20 +101,32 @@ def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
         cites_an_ending = _ENDS_A_CASE.search(said) and not _ENDS_NOTHING.search(said)
         if cites_an_ending or orders.closes_the_case(text, start):
             yield start, CONCLUSION_LENGTH
-    for ending in (
-        *_last(_AS_A_NECESSITY, text),
-        *_last(_HEARS_EMBARGOS, text),
-        *_last(orders.ONLY_IN_A_SENTENCE, text),
-        *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
-    ):
-        if not _ARGUED.search(words_before(text, ending.start(), LEAD_LENGTH)):
-            yield ending.start(), LEAD_LENGTH
+    yield from _unless_argued(text, *_last(_AS_A_NECESSITY, text), *_last(orders.ONLY_IN_A_SENTENCE, text))
+    yield from _find_a_judges_words(text)
     listed = _last(_LISTED_RULING, text)
     if listed and _ASKS.search(text):
         listed.clear()
     headed = _HEADED_CONCLUSION.finditer(text, 0, LETTERHEAD_LENGTH)
-    for unread in (*headed, *_last(_ON_A_REQUEST, text), *_last(_VERDICT, text), *listed):
+    for unread in (*headed, *_last(_VERDICT, text), *listed):
         yield unread.start("said"), CONCLUSION_LENGTH
+
+
+def _find_a_judges_words(text: str) -> Iterator[tuple[int, int]]:
+    yield from _unless_argued(
+        text,
+        *_last(_HEARS_EMBARGOS, text),
+        *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
+        # With nothing to tie it to this case, "extingue-se a execução" may only state the law.
+        *(verb for verb in _last(VERB_WITH_SE, text) if rules_impersonally(text, verb.start())),
+    )
+    for request in _last(_ON_A_REQUEST, text):
+        yield request.start("said"), CONCLUSION_LENGTH
+
+
+def _unless_argued(text: str, *signs: re.Match[str]) -> Iterator[tuple[int, int]]:
+    for sign in signs:
+        if not _ARGUED.search(words_before(text, sign.start(), LEAD_LENGTH)):
+            yield sign.start(), LEAD_LENGTH
 
 
 def _last(sign: re.Pattern[str], text: str) -> deque[re.Match[str]]:

@@ -97,8 +97,8 @@ def test_a_sentence_does_not_rely_on_the_notice_of_a_publication_corrected_to_an
 @pytest.mark.parametrize("seed", range(20))
 def test_whatever_follows_no_publication_is_left_with_neither_a_sentence_nor_a_review(court, decide, seed):
     chance, rows, unseen = random.Random(seed), [], set()
-    for _ in range(8):
-        if not rows or chance.random() < 0.45:
+    for step in range(8):
+        if step < 3 or chance.random() < 0.25:
             text, code = chance.choice([(GRANTED, None), (UNSTATED, None), (GAZETTE, None), (GAZETTE, 219)])
             rows.append(court.treat(text, code=code))
             unseen |= {rows[-1].event_id} if text == GAZETTE else set()
