@@ -1,7 +1,8 @@
 """Finds the events that carry one movement word for word, so that staff decide on it once."""
 
-from cjur import selectors
-from cjur.classification.outcomes import Origin
+from cjur import repeats, selectors
+from cjur.classification.classifier import Classification
+from cjur.classification.outcomes import Origin, Outcome
 from cjur.models import Effect, Processing, Stage
 
 
@@ -13,12 +14,20 @@ def captures_of(processing: Processing) -> list[Processing]:
         name: getattr(processing, name) for name in ("cnj", "movement_id", "movement_at", "national_code")
     }
     others = Processing.objects.filter(body__isnull=False, **same).exclude(pk=processing.pk)
-    text = selectors.movement_text
-    return [processing, *(other for other in others if text(other) == text(processing))]
+    if not others:
+        return [processing]
+    text = selectors.movement_text(processing)
+    return [processing, *(other for other in others if selectors.movement_text(other) == text)]
 
 
-def last_overruled(processing: Processing) -> Processing | None:
-    """Return the capture of this movement that holds the staff's latest outcome, if they gave one."""
+def as_decided(processing: Processing, outcome: Outcome) -> Classification:
+    """Return the staff's outcome for a movement as a classification. A publication remains one."""
+    echo = outcome if repeats.is_a_publication(processing) else None
+    return Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
+
+
+def last_decision(processing: Processing) -> Classification | None:
+    """Return the staff's latest outcome for any capture of this movement, if they gave one."""
     classified = Effect.objects.filter(processing__in=captures_of(processing), stage=Stage.CLASSIFICATION)
     latest = classified.filter(result__origem=Origin.REVIEW).last()
-    return latest.processing if latest else None
+    return as_decided(latest.processing, Outcome(latest.result["tipo"])) if latest else None

@@ -30,14 +30,15 @@ def is_known(publication: Processing, echo: str) -> bool:
 
 def is_stranded(processing: Processing) -> bool:
     """Tell whether this repeats a sentence that no longer stands."""
-    own = Sentence.objects.filter(processing=processing).exclude(repeats="").first()
+    own = _as_a_repeat(processing)
     return own is not None and not is_known(processing, own.outcome)
 
 
 def movements_near(processing: Processing) -> QuerySet[Processing]:
     """Return the process's other classified movements which could be publications of this one."""
-    others = selectors.processings().filter(_near(processing, ""), result__has_key="tipo")
-    return others.exclude(pk=processing.pk).reverse() if processing.cnj else others.none()
+    near = selectors.processings().filter(cnj=processing.cnj, movement_at__range=_window(processing))
+    others = near.filter(result__has_key="tipo").exclude(pk=processing.pk).order_by("pk")
+    return others if processing.cnj else others.none()
 
 
 def close_echoes(arrived: Processing, *, now: datetime) -> None:
@@ -84,7 +85,7 @@ def is_notified(processing: Processing) -> bool:
 
 def heir_of(publication: Processing) -> Sentence | None:
     """Return the sentence that took this publication's place, if it has no notice but the publication's."""
-    own = Sentence.objects.filter(processing=publication).exclude(repeats="").first()
+    own = _as_a_repeat(publication)
     if own is None or not is_notified(publication):
         return None
     heir = selectors.sentences_of(publication.cnj).filter(processing__event_id=own.repeats).first()
@@ -98,16 +99,23 @@ def give_place_back(withdrawn: Processing) -> None:
             Sentence.objects.filter(pk=replaced.pk).update(repeats="")
 
 
+def _as_a_repeat(processing: Processing) -> Sentence | None:
+    return Sentence.objects.filter(processing=processing).exclude(repeats="").first()
+
+
 def _read_as(outcome: str) -> Q:
     """Match a sentence of this outcome, now or before staff corrected it: its copy is misread alike."""
     first = Effect.objects.filter(processing=OuterRef("processing"), stage=Stage.CLASSIFICATION, revision=1)
     return Q(outcome=outcome) | Q(Exists(first.filter(result__tipo=outcome)))
 
 
-def _near(processing: Processing, path: str = "processing__") -> Q:
+def _window(processing: Processing) -> tuple[datetime, datetime]:
     assert processing.movement_at is not None
-    period = (processing.movement_at - ECHO_WINDOW, processing.movement_at + ECHO_WINDOW)
-    return Q((f"{path}cnj", processing.cnj), (f"{path}movement_at__range", period))
+    return processing.movement_at - ECHO_WINDOW, processing.movement_at + ECHO_WINDOW
+
+
+def _near(processing: Processing) -> Q:
+    return Q(processing__cnj=processing.cnj, processing__movement_at__range=_window(processing))
 
 
 def _nearby(processing: Processing) -> QuerySet[Sentence]:

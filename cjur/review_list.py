@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from cjur import alerts, captures, repeats, selectors
-from cjur.classification.outcomes import Doubt, Outcome
+from cjur.classification.outcomes import Doubt
 from cjur.models import Processing, Review
 from cjur.policy import Policy
 from slc.kernel.access.actors import SYSTEM
@@ -44,5 +44,5 @@ def _ruling_repeated_by(movement: Processing, policy: Policy) -> str | None:
 
 
 def _was_withdrawn(movement: Processing) -> bool:
-    overruled = captures.last_overruled(movement)
-    return overruled is not None and (overruled.result or {})["tipo"] == Outcome.NAO_SENTENCA
+    decided = captures.last_decision(movement)
+    return decided is not None and not decided.is_sentence

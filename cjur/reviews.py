@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from cjur import alerts, repeats, review_list, treatment
+from cjur import alerts, captures, repeats, review_list, treatment
 from cjur.classification.outcomes import Outcome
 from cjur.models import Processing, Review
 from cjur.policy import Policy
@@ -38,7 +38,7 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
 
 def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> None:
     policy, heir = Policy.in_force(), repeats.heir_of(processing)
-    decided = treatment.as_decided(processing, outcome)
+    decided = captures.as_decided(processing, outcome)
     # The Hub holds a sentence's old outcome until a new notice replaces it.
     was_a_sentence = (processing.result or {})["tipo"] != Outcome.NAO_SENTENCA
     twin = None if was_a_sentence else repeats.twin_of(processing, decided)

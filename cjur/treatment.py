@@ -37,19 +37,13 @@ def lock_process(processing: Processing) -> None:
 def treat(processing: Processing, found: Classification, policy: Policy, *, now: datetime) -> None:
     """Record what the rules found, the first time, or what staff decided on another capture."""
     lock_process(processing)
-    if overruled := captures.last_overruled(processing):
-        found = as_decided(overruled, Outcome((overruled.result or {})["tipo"]))
+    if decided := captures.last_decision(processing):
+        found = decided
     elif found.echo and not found.is_sentence and not repeats.is_known(processing, found.echo):
         found = replace(found, doubts=(*found.doubts, Doubt.ORPHAN_ECHO))
     if found.doubts:
         review_list.add(processing, found.doubts, found.echo, now=now)
     record(processing, found, policy, now=now, twin=repeats.twin_of(processing, found))
-
-
-def as_decided(processing: Processing, outcome: Outcome) -> Classification:
-    """Return the staff's outcome for a movement as a classification. A publication remains one."""
-    echo = outcome if repeats.is_a_publication(processing) else None
-    return Classification(outcome, Origin.REVIEW, "revisao", echo=echo)
 
 
 def notify(sentence: Sentence, policy: Policy, *, now: datetime) -> None:
