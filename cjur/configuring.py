@@ -1,6 +1,7 @@
 """Drafts, publishes and rolls back versions of a configuration family."""
 
 import re
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,16 @@ from slc.kernel import db
 from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict, Invalid
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What came of a national table's file."""
+
+    # None if the file changes nothing.
+    draft: Configuration | None
+    # New codes that have no outcome, and no parent that gives them a meaning.
+    left_out: list[int]
 
 
 def install_defaults(*, apps: Apps | None = None, using: str, **signal: Any) -> None:
@@ -62,11 +73,18 @@ def draft(family: str, content: Any, *, owner: str = "", actor: Actor, now: date
     return created
 
 
-def draft_national_table(content: bytes, *, actor: Actor, now: datetime) -> Configuration | None:
-    """Draft the codes in force merged with a newer table's file, or return None if it adds nothing."""
+def load_national_table(content: bytes, *, actor: Actor, now: datetime) -> Loaded:
+    """Draft the codes in force merged with a newer table's file."""
+    entries = table_file.read_entries(content)
     table = families.read(Family.CODES, in_force(Family.CODES).content)
-    merged = table_file.merge(table, table_file.read_entries(content))
-    return None if merged == table else draft(Family.CODES, families.write(merged), actor=actor, now=now)
+    merged = table_file.merge(table, entries)
+    created = None if merged == table else draft(Family.CODES, families.write(merged), actor=actor, now=now)
+    return Loaded(created, table_file.left_out(merged, entries))
+
+
+def draft_national_table(content: bytes, *, actor: Actor, now: datetime) -> Configuration | None:
+    """Do as `load_national_table`, and return only the draft."""
+    return load_national_table(content, actor=actor, now=now).draft
 
 
 @transaction.atomic

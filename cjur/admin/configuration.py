@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
@@ -21,6 +21,7 @@ from slc.kernel.admin.commands import Call, command
 from slc.kernel.admin.forms import CommandForm
 from slc.kernel.admin.panels import Panel, badge, details, link_to, page_of
 
+_CODES_SHOWN = 50
 _RULE_HELP = _("The first rule that applies wins. A rule may name a “tribunal” (5, or 8.26) and “tipos”.")
 _HELP = {
     Family.CODES: _("Each national code goes under one outcome, or among the other acts."),
@@ -32,6 +33,14 @@ _HELP = {
 def _shown(configuration: Configuration) -> str:
     indent = None if configuration.family == Family.CODES else 2
     return json.dumps(configuration.content, indent=indent, ensure_ascii=False)
+
+
+def _tell_left_out(codes: list[int]) -> str:
+    shown = ", ".join(map(str, codes[:_CODES_SHOWN]))
+    if len(codes) > _CODES_SHOWN:
+        shown += f" (+{len(codes) - _CODES_SHOWN})"
+    message = _("These new codes were left out: %(codes)s. The text decides until you give them an outcome.")
+    return message % {"codes": shown}
 
 
 class DraftForm(CommandForm):
@@ -118,8 +127,12 @@ class ConfigurationAdmin(ScopedAdmin):
     @command(_("Load a national table"), scope=Scope.CJUR_MANAGE, form=TableForm, page=True, icon="upload")
     def load_table(self, call: Call) -> Any:
         content = call.data["file"].read(table_file.MAX_BYTES + 1)
-        created = configuring.draft_national_table(content, actor=call.actor, now=call.now)
-        return HttpResponseRedirect(page_of(created)) if created else _("The table in force has all of this.")
+        loaded = configuring.load_national_table(content, actor=call.actor, now=call.now)
+        if loaded.left_out:
+            messages.warning(call.request, _tell_left_out(loaded.left_out))
+        if loaded.draft:
+            return HttpResponseRedirect(page_of(loaded.draft))
+        return _("Nothing changed.") if loaded.left_out else _("The table in force has all of this.")
 
 
 @admin.register(CourtPeriod)

@@ -1,31 +1,32 @@
 """Reads a newer national table from a CSV file or a workbook, and merges it into the one in use."""
 
-import csv
-import io
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
-import openpyxl
 from anyascii import anyascii
 from django.utils.translation import gettext as _
 
 from cjur.classification.codes import HEADINGS, CodeTable
 from cjur.classification.outcomes import Outcome
+from cjur.classification.table_sheet import HEADER_SEARCH_ROWS as HEADER_SEARCH_ROWS
+from cjur.classification.table_sheet import MAX_COLUMNS as MAX_COLUMNS
+from cjur.classification.table_sheet import MAX_EXPANDED_BYTES as MAX_EXPANDED_BYTES
+from cjur.classification.table_sheet import MAX_SHEETS as MAX_SHEETS
+from cjur.classification.table_sheet import Sheet, find_sheet
 from slc.kernel.errors import Invalid, TooLarge
 
+Value = TypeVar("Value")
+
 MAX_BYTES = 10 * 2**20
-HEADER_SEARCH_ROWS = 30
 MAX_ROWS = 20_000
-MAX_COLUMNS = 50
-MAX_SHEETS = 10
-MAX_EXPANDED_BYTES = 50 * 2**20
 # Only numbers and outcome codes are read, so a header may have lost its accent to an old encoding.
 _COLUMNS = {
     "code": re.compile(r"code|c.?digo(nacional)?|coditem"),
     "parent": re.compile(r"parent(code)?|(c.?digo)?pai|coditempai"),
-    "outcome": re.compile(r"outcome|resultado|tipo"),
+    "outcome": re.compile(r"outcome|resultado"),
 }
 
 
@@ -40,17 +41,13 @@ def read_entries(content: bytes) -> list[Entry]:
     """Read the rows of a table that has a code column, and a parent or an outcome column."""
     if len(content) > MAX_BYTES:
         raise TooLarge(_("A national table is limited to 10 MB."))
-    try:
-        for rows in _readings(content):
-            for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-                if columns := _columns(row):
-                    return _entries(rows, index, columns)
-    except csv.Error as error:
-        raise Invalid("file", _("The file cannot be read: %(cause)s") % {"cause": error}) from None
-    raise Invalid(
-        "file",
-        _("No header has code with parent_code or outcome. Save the table as CSV UTF-8 or XLSX."),
-    )
+    sheet = find_sheet(content, lambda row: bool(_columns(row)))
+    if sheet is None:
+        raise Invalid(
+            "file",
+            _("No header has code with parent_code or outcome. Save the table as CSV UTF-8 or XLSX."),
+        )
+    return _entries(sheet)
 
 
 def merge(table: CodeTable, entries: list[Entry]) -> CodeTable:
@@ -78,64 +75,64 @@ def merge(table: CodeTable, entries: list[Entry]) -> CodeTable:
     return CodeTable(grouped, frozenset(others))
 
 
-def _readings(content: bytes) -> Iterator[list[list[str]]]:
-    """Yield the rows of each sheet, or the rows of the text under each separator."""
-    if content.startswith(b"PK\x03\x04"):
-        yield from _sheets(io.BytesIO(content))
-        return
-    text = content.decode("utf-8-sig", errors="replace")
-    for separator in ",;\t|":
-        yield list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True))
+def left_out(table: CodeTable, entries: list[Entry]) -> list[int]:
+    """Return the entries' codes to which the table gives no meaning."""
+    return sorted(
+        {entry.code for entry in entries}.difference(table.outros_atos, *table.julgamentos.values())
+    )
 
 
-def _sheets(stream: io.BytesIO) -> list[list[list[str]]]:
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(stream).infolist()) > MAX_EXPANDED_BYTES:
-            raise ValueError("over 50 MB once expanded")
-        sheets = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
-        limits = {"max_row": MAX_ROWS + 1, "max_col": MAX_COLUMNS}
-        return [
-            [
-                ["" if cell is None else str(cell) for cell in row]
-                for row in sheet.iter_rows(values_only=True, **limits)
-            ]
-            for sheet in sheets[:MAX_SHEETS]
-        ]
-    # A damaged workbook fails in any of the zip, XML and openpyxl layers, with their own exceptions.
-    except Exception as error:
-        raise Invalid("file", _("The file cannot be read: %(cause)s") % {"cause": error}) from None
-
-
-def _columns(row: list[str]) -> dict[str, int]:
+def _columns(row: list[str]) -> dict[str, list[int]]:
+    """Return where a header has each of its columns, or nothing for any other row."""
     names = [re.sub(r"[^a-z\0]", "", anyascii(cell).lower()) for cell in row]
     found = {
-        column: index
-        for index, name in reversed(list(enumerate(names)))
+        column: [index for index, name in enumerate(names) if pattern.fullmatch(name)]
         for column, pattern in _COLUMNS.items()
-        if pattern.fullmatch(name)
     }
-    return found if "code" in found and len(found) > 1 else {}
+    # "Tipo" names many things, so it is the outcome only where no other column is.
+    found["outcome"] = found["outcome"] or [index for index, name in enumerate(names) if name == "tipo"]
+    return found if found["code"] and (found["parent"] or found["outcome"]) else {}
 
 
-def _entries(rows: list[list[str]], header: int, columns: dict[str, int]) -> list[Entry]:
-    if len(rows) > MAX_ROWS and any(map(any, rows[MAX_ROWS:])):
+def _entries(sheet: Sheet) -> list[Entry]:
+    filled = ((line, row) for line, row in sheet.rows if "".join(row).strip() and row != sheet.header)
+    rows = list(islice(filled, MAX_ROWS))
+    if len(rows) == MAX_ROWS:
         raise TooLarge(_("A national table is limited to 20,000 rows."))
+    if not rows:
+        raise Invalid("file", _("The table has no rows."))
+    columns = _columns(sheet.header)
+    # A separator in a name moves the later cells along, which matters only if one of them is read.
+    read = {index for indexes in columns.values() for index in indexes}
+    may_shift = sheet.is_text and max(read) >= len(read)
     entries: dict[int, Entry] = {}
-    for line, row in enumerate(rows[header + 1 :], start=header + 2):
-        if not "".join(row).strip() or row == rows[header]:
-            continue
-        cells = {name: row[index].strip() for name, index in columns.items() if index < len(row)}
-        entry = Entry(
-            _code(cells.get("code", ""), line),
-            _code(cells["parent"], line) if cells.get("parent") else None,
-            _outcome(cells["outcome"], line) if cells.get("outcome") else None,
-        )
+    for line, row in rows:
+        if may_shift and "".join(row[len(sheet.header) :]).strip():
+            message = _(
+                "Line %(line)s: there are more cells than in the header. Put the split one in quotes."
+            )
+            raise Invalid("file", message % {"line": line})
+        entry = _entry(row, line, sheet.header, columns)
         if entries.setdefault(entry.code, entry) != entry:
             message = _("Line %(line)s: code %(code)s came before, with another meaning.")
             raise Invalid("file", message % {"line": line, "code": entry.code})
-    if not entries:
-        raise Invalid("file", _("The table has no rows."))
     return list(entries.values())
+
+
+def _entry(row: list[str], line: int, header: list[str], columns: dict[str, list[int]]) -> Entry:
+    def value(column: str, read: Callable[[str, int], Value]) -> Value | None:
+        cells = {index: row[index].strip() for index in columns[column] if index < len(row)}
+        headings = {read(cell, line): header[index].strip()[:40] for index, cell in cells.items() if cell}
+        if len(headings) > 1:
+            first, second = islice(headings.values(), 2)
+            message = _("Line %(line)s: “%(first)s” and “%(second)s” disagree. Keep one of these columns.")
+            raise Invalid("file", message % {"line": line, "first": first, "second": second})
+        return next(iter(headings), None)
+
+    code = value("code", _code)
+    if code is None:
+        raise Invalid("file", _("Line %(line)s: there is no code.") % {"line": line})
+    return Entry(code, value("parent", _code), value("outcome", _outcome))
 
 
 def _code(cell: str, line: int) -> int:

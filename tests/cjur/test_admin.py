@@ -95,6 +95,10 @@ def test_an_uploaded_table_becomes_a_draft(legal):
 
     assert "Line 2" in upload(b"code,outcome\nx,ACORDO")
     assert "16001" in upload(b"code,outcome\n16001,ACORDO")
+    for more in (b"", b"16001,456"):
+        page = upload(b"code,parent_code\n16003,385\n16004,385\n" + more)
+        assert "left out: 16003, 16004" in page
+        assert "has all of this" not in page
     assert configuring.in_force("codigos").version == 1
 
 

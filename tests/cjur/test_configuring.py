@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 from cjur import configuring
 from cjur.families import Family
 from cjur.models import Configuration, Effect
+from slc.kernel.access.actors import SYSTEM
 from slc.kernel.audit import trail
 from tests.cjur.court import fresh
 
@@ -111,3 +112,22 @@ def test_a_newer_national_table_is_loaded_once(court, tmp_path):
     assert configuring.in_force("codigos").version == 3
     with pytest.raises(CommandError, match="No such file"):
         _run("cjur_load_table", tmp_path / "absent.csv")
+
+
+def test_a_program_drafts_a_national_table(court, clock):
+    def draft(content):
+        return configuring.draft_national_table(content, actor=SYSTEM, now=clock.now)
+
+    assert 16001 in draft(b"code,outcome\n16001,ACORDO").content["julgamentos"]["ACORDO"]
+    assert draft(b"code,outcome\n466,ACORDO") is None
+
+
+@pytest.mark.parametrize(("more", "version"), [("", 1), ("16001;456\n", 2)])
+def test_new_codes_that_get_no_meaning_are_named(court, tmp_path, more, version):
+    path = tmp_path / "tpu.csv"
+    path.write_text(f"code;parent_code\n219;385\n16003;385\n16004;16003\n16005;99999\n16006\n{more}")
+    output = _run("cjur_load_table", path)
+    named = [line.partition(":")[0] for line in output.splitlines() if "left out" in line]
+    assert named == ["16003", "16004", "16005", "16006"]
+    assert "has all of this" not in output
+    assert configuring.in_force("codigos").version == version

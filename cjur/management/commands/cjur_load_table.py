@@ -25,13 +25,18 @@ class Command(BaseCommand):
         now, before = clock.now(), _meanings(configuring.in_force(Family.CODES).content)
         try:
             with file.open("rb") as stream:
-                created = configuring.draft_national_table(
+                loaded = configuring.load_national_table(
                     stream.read(table_file.MAX_BYTES + 1), actor=SYSTEM, now=now
                 )
         except (OSError, Refusal) as error:
             raise CommandError(str(error)) from None
+        for code in loaded.left_out:
+            self.stdout.write(f"{code}: new, and left out. The text decides until you give it an outcome.")
+        created = loaded.draft
         if created is None:
-            self.stdout.write("The table in force has all of this.")
+            self.stdout.write(
+                "Nothing changed." if loaded.left_out else "The table in force has all of this."
+            )
             return
         for code, meaning in sorted(_meanings(created.content).items() - before.items()):
             self.stdout.write(f"{code}: {before.get(code, 'new')} -> {meaning}")
