@@ -133,6 +133,16 @@ def write(content: msgspec.Struct) -> Any:
 def parse(text: str) -> Any:
     """Return the JSON values that a person typed, or raise Invalid with the line of the fault."""
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise Invalid("conteudo", _("This is not valid JSON: %(cause)s") % {"cause": error}) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON keeps only the last value of a name, which would drop the codes or the rules of the first."""
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            message = _("“%(name)s” is written twice in one object. Keep one.")
+            raise Invalid("conteudo", message % {"name": ascii(name[:40])[1:-1]})
+    return values

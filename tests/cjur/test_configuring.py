@@ -94,6 +94,21 @@ def test_the_command_takes_a_family_through_its_life(court, clock, tmp_path):
             _run("cjur_config", *arguments)
 
 
+@pytest.mark.parametrize(
+    ("family", "typed", "name"),
+    [
+        ("codigos", '{"julgamentos": {"ACORDO": [466], "OUTRA": [], "ACORDO": [16001]}}', "ACORDO"),
+        ("distribuicao", '{"regras": [{"fila": "civel", "dias": 8, "dias": 15}]}', "dias"),
+    ],
+)
+def test_a_name_typed_twice_is_refused(court, tmp_path, family, typed, name):
+    path = tmp_path / "rules.json"
+    path.write_text(typed)
+    with pytest.raises(CommandError, match=f"“{name}” is written twice"):
+        _run("cjur_config", "draft", family, path)
+    assert not Configuration.objects.filter(version=2).exists()
+
+
 def test_trying_a_retention_counts_the_bodies_that_it_would_erase(court, clock, api):
     court.treat()
     clock.advance(days=8)
