@@ -11,6 +11,15 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Unfold copies a chosen file's name to the nearest text input. Beside a plain file input, that is another field.
+document.addEventListener(
+  "change",
+  (event) => {
+    if (event.target.matches(".slc-file")) event.stopPropagation();
+  },
+  { capture: true },
+);
+
 // Unfold opens the filters and the user's menu from elements that a keyboard cannot reach.
 function reachByKeyboard() {
   const openers = "a[x-on\\:click^='filterOpen']:not([href]), div[x-on\\:click^='openUserLinks']";
