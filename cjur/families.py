@@ -142,7 +142,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON keeps only the last value of a name, which would drop the codes or the rules of the first."""
     values: dict[str, Any] = {}
     for name, value in pairs:
-        if values.setdefault(name, value) != value:
+        if name in values and values[name] != value:
             message = _("“%(name)s” is written twice in one object. Keep one.")
             raise Invalid("conteudo", message % {"name": ascii(name[:40])[1:-1]})
+        values[name] = value
     return values

@@ -109,6 +109,13 @@ def test_a_name_typed_twice_is_refused(court, tmp_path, family, typed, name):
     assert not Configuration.objects.filter(version=2).exists()
 
 
+def test_a_value_that_is_no_number_is_not_taken_for_a_repeat(court, tmp_path):
+    path = tmp_path / "rules.json"
+    path.write_text('{"dias": NaN}')
+    with pytest.raises(CommandError, match="Expected `int`"):
+        _run("cjur_config", "draft", "retencao", path)
+
+
 def test_trying_a_retention_counts_the_bodies_that_it_would_erase(court, clock, api):
     court.treat()
     clock.advance(days=8)
