@@ -4,6 +4,8 @@ from functools import partial
 
 from django.utils.translation import gettext_lazy as _
 
+from cjur.classification.outcomes import Outcome
+from cjur.models import Reason
 from slc.kernel.access.roles import Role
 from slc.kernel.alerts.kinds import AlertType, Severity
 
@@ -11,16 +13,20 @@ _legal = partial(
     AlertType, role=Role.LEGAL, until_acknowledged=True, link="/admin/cjur/processing/%(processing)s/change/"
 )
 
+NO_NUMBER = "—"
+
 SENTENCE = _legal(
     "cjur.sentence",
     _("Sentence in process %(cnj)s: %(outcome)s. Indicative deadline: %(deadline_date)s."),
     once=True,
+    labels={**dict(Outcome.choices), NO_NUMBER: _("with no number")},
 )
 REVIEW = _legal("cjur.review", _("Court event %(event)s needs a review."))
 EXHAUSTED = _legal(
     "cjur.retries_exhausted",
     _("Court event %(event)s failed and is no longer retried: %(reason)s."),
     severity=Severity.ERROR,
+    labels=dict(Reason.choices),
 )
 REFUSED = _legal(
     "cjur.delivery_refused",

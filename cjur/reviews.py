@@ -12,7 +12,7 @@ from cjur.policy import Policy
 from cjur.processing import STEP, lock_with_its_process, save
 from slc.kernel import ticks
 from slc.kernel.access.actors import Actor
-from slc.kernel.alerts.services import clear
+from slc.kernel.alerts.services import acknowledge, clear, open_alerts
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict
 
@@ -33,7 +33,10 @@ def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: da
     action = "processing.confirmed" if outcome == before else "processing.overruled"
     trail.record(action, processing, actor=actor, now=now, before=before, after=outcome, note=note)
     if outcome != before or repeats.is_stranded(processing):
+        told = list(open_alerts().filter(type=alerts.SENTENCE.code, cause__startswith=f"{processing.pk}:"))
         _overrule(processing, Outcome(outcome), now=now)
+        # Whoever overrules a sentence has seen it. Left open, its alert would go on telling the old deadline.
+        acknowledge(told, actor=actor, now=now)
 
 
 def _overrule(processing: Processing, outcome: Outcome, *, now: datetime) -> None:

@@ -151,7 +151,7 @@ def _hand_over(
         now=now,
         processing=processing.pk,
         event=processing.event_id,
-        cnj=processing.cnj or "—",
+        cnj=processing.cnj or alerts.NO_NUMBER,
         outcome=sentence.outcome,
         deadline_date=route.deadline_date,
     )
