@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from cjur import process_numbers
+from cjur import faults, process_numbers
 from cjur.classification.classifier import Phrases
 from cjur.classification.codes import NATIONAL_TABLE, CodeTable
 from cjur.classification.outcomes import Outcome
@@ -61,7 +61,7 @@ class Rules(msgspec.Struct, Generic[AnyRule], frozen=True, forbid_unknown_fields
     def __post_init__(self) -> None:
         if self.regras[-1].tribunal or self.regras[-1].tipos:
             raise ValueError(
-                "The last rule must have no `tribunal` and no `tipos`, so that one always applies"
+                _("The last rule must have no `tribunal` and no `tipos`, so that one always applies.")
             )
 
     def first_for(self, number: str, outcome: str) -> AnyRule:
@@ -122,7 +122,7 @@ def read(family: str, content: Any) -> Any:
     try:
         return msgspec.convert(content, DEFINITIONS[family].shape)
     except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
-        raise Invalid("conteudo", ascii(str(error))[1:-1][:300]) from None
+        raise Invalid("conteudo", faults.explain(error)) from None
 
 
 def write(content: msgspec.Struct) -> Any:
@@ -144,6 +144,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for name, value in pairs:
         if name in values and values[name] != value:
             message = _("“%(name)s” is written twice in one object. Keep one.")
-            raise Invalid("conteudo", message % {"name": ascii(name[:40])[1:-1]})
+            raise Invalid("conteudo", message % {"name": faults.printable(name, 40)})
         values[name] = value
     return values

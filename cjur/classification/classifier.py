@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from cjur.classification.by_text import read_normalized
 from cjur.classification.codes import HEADINGS, RESULT_IN_TEXT, CodeTable
@@ -24,7 +25,7 @@ class Phrase(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if len(title_of(normalize(self.comeca_com))) < 4:
-            raise ValueError("`comeca_com` needs at least four letters")
+            raise ValueError(_("`comeca_com` needs at least four letters."))
 
 
 class Phrases(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -3,9 +3,12 @@
 The codes are those of the table of 2026-04-09. Their outcomes are model-labelled.
 """
 
+from collections import Counter
+from itertools import chain
 from typing import Annotated
 
 import msgspec
+from django.utils.translation import gettext as _
 
 from cjur.classification.outcomes import Outcome
 
@@ -66,7 +69,13 @@ class CodeTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         groups = [*self.julgamentos.values(), self.outros_atos]
         if sum(map(len, groups)) != len(frozenset().union(*groups)):
-            raise ValueError("A code is listed under two meanings")
+            [(code, _count)] = Counter(chain(*groups)).most_common(1)
+            raise ValueError(_("A code is listed under two meanings: %(code)s.") % {"code": code})
+
+    def meanings(self) -> dict[int, Outcome | None]:
+        """Return every code with its outcome, which is None for another act."""
+        judgments = {code: outcome for outcome, codes in self.julgamentos.items() for code in codes}
+        return {**dict.fromkeys(self.outros_atos), **judgments}
 
     def outcome_of(self, code: int | None) -> Outcome | None:
         """Return the outcome of a code under "Julgamento", or None for any other."""

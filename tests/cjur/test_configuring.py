@@ -57,6 +57,7 @@ def test_a_version_is_drafted_tried_published_and_rolled_back(court, api):
     [
         ("retencao", {"dias": 0}, "$.dias"),
         ("retencao", {"dias": 1, "dia\0\ud800": 1}, ""),
+        ("retencao", {f"x - at `$.regras[{'9' * 5000}]": 1}, "not a name"),
         ("atribuicao", {"regras": [{"responsavel": "Uma Pessoa"}]}, "responsavel"),
         ("atribuicao", {"regras": [{"responsavel": "civel", "tribunal": "8.26"}]}, "last rule"),
         ("distribuicao", {"regras": []}, "$.regras"),

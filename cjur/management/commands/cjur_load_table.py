@@ -47,5 +47,4 @@ class Command(BaseCommand):
 
 def _meanings(content: Any) -> dict[int, str]:
     table: CodeTable = families.read(Family.CODES, content)
-    judgments = {code: str(outcome) for outcome, codes in table.julgamentos.items() for code in codes}
-    return dict.fromkeys(table.outros_atos, "another act") | judgments
+    return {code: str(outcome or "another act") for code, outcome in table.meanings().items()}
