@@ -1,38 +1,25 @@
 """Configuration families and the court calendar."""
 
-import json
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
-from django.http import HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
 from cjur import configuring, families, trials
+from cjur.admin import differences
+from cjur.admin.forms import DraftForm, PublishForm, RollBackForm, TableForm, as_typed
 from cjur.classification import table_file
-from cjur.families import Family
 from cjur.models import Configuration, CourtPeriod
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.base import ScopedAdmin
 from slc.kernel.admin.commands import Call, command
-from slc.kernel.admin.forms import CommandForm
 from slc.kernel.admin.panels import Panel, badge, details, link_to, page_of
 
 _CODES_SHOWN = 50
-_RULE_HELP = _("The first rule that applies wins. A rule may name a “tribunal” (5, or 8.26) and “tipos”.")
-_HELP = {
-    Family.CODES: _("Each national code goes under one outcome, or among the other acts."),
-    Family.PHRASES: _('Each rule is like {"comeca_com": "Pedido acolhido", "tipo": "PROCEDENTE"}.'),
-    Family.RETENTION: _("For how many days the body of an event is kept."),
-}
-
-
-def _shown(configuration: Configuration) -> str:
-    indent = None if configuration.family == Family.CODES else 2
-    return json.dumps(configuration.content, indent=indent, ensure_ascii=False)
 
 
 def _tell_left_out(codes: list[int]) -> str:
@@ -43,20 +30,6 @@ def _tell_left_out(codes: list[int]) -> str:
     return message % {"codes": shown}
 
 
-class DraftForm(CommandForm):
-    proprietario = forms.CharField(label=_("Owner"), max_length=60)
-    conteudo = forms.CharField(label=_("Content"), widget=forms.Textarea({"rows": 20}))
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial.update(proprietario=self.subject.owner, conteudo=_shown(self.subject))
-        self.fields["conteudo"].help_text = _HELP.get(self.subject.family, _RULE_HELP)
-
-
-class TableForm(CommandForm):
-    file = forms.FileField(label=_("File"), help_text=_("CSV or XLSX, with code and parent_code or outcome."))
-
-
 @admin.register(Configuration)
 class ConfigurationAdmin(ScopedAdmin):
     read_scope = Scope.CJUR_READ
@@ -64,6 +37,10 @@ class ConfigurationAdmin(ScopedAdmin):
     list_filter = ["family", "in_force"]
     ordering = ["family", "-version"]
     fields = [("family", "version"), ("in_force", "owner"), ("author", "created_at"), "published_at", "shown"]
+
+    def panels(self, request: HttpRequest, record: Configuration) -> list[Panel]:
+        compared = [] if record.in_force else [differences.panel(record)]
+        return [*compared, *super().panels(request, record)]
 
     @display(description=_("state"))
     def standing(self, row: Configuration) -> str:
@@ -73,7 +50,8 @@ class ConfigurationAdmin(ScopedAdmin):
 
     @display(description=_("content"))
     def shown(self, row: Configuration) -> str:
-        return format_html('<pre style="white-space: pre-wrap">{}</pre>', _shown(row))
+        style = "white-space: pre-wrap; max-height: 18rem; overflow-y: auto"
+        return format_html('<pre tabindex="0" style="{}">{}</pre>', style, as_typed(row))
 
     @command(_("Draft from this version"), scope=Scope.CJUR_MANAGE, form=DraftForm, icon="edit")
     def draft(self, call: Call, row: Configuration) -> HttpResponseRedirect:
@@ -107,6 +85,7 @@ class ConfigurationAdmin(ScopedAdmin):
     @command(
         _("Publish"),
         scope=Scope.CJUR_MANAGE,
+        form=PublishForm,
         help=_("It applies to events classified from now on. Earlier ones stay as they are."),
         when=lambda row: row.published_at is None,
         icon="publish",
@@ -117,6 +96,7 @@ class ConfigurationAdmin(ScopedAdmin):
     @command(
         _("Roll back"),
         scope=Scope.CJUR_MANAGE,
+        form=RollBackForm,
         help=_("The version that this one replaced comes back into force."),
         when=lambda row: row.in_force and row.replaced_id is not None,
         icon="undo",

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseRedirect
@@ -14,13 +13,13 @@ from unfold.decorators import display
 
 from cjur import process_numbers, processing, reviews, selectors
 from cjur.admin import panels
+from cjur.admin.forms import DecisionForm
 from cjur.classification.outcomes import Doubt, Origin, Outcome
 from cjur.models import Delivery, Processing, Review, Sentence, State
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.base import ScopedAdmin
 from slc.kernel.admin.columns import state_column
 from slc.kernel.admin.commands import Call, command
-from slc.kernel.admin.forms import CommandForm
 from slc.kernel.admin.panels import Panel, Tone, history_panel, link_to, page_of
 
 SHOWN_CHARACTERS = 50_000
@@ -36,17 +35,6 @@ def _as_text(text: str | None) -> str:
 
 def _doubts(review: Review) -> str:
     return "; ".join(str(Doubt(doubt).label) for doubt in review.doubts)
-
-
-class DecisionForm(CommandForm):
-    outcome = forms.ChoiceField(label=_("Outcome"), choices=Outcome.choices)
-    note = forms.CharField(
-        label=_("Reason"), max_length=500, help_text=_("It stays in the audit trail. Write no personal data.")
-    )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["outcome"] = (self.subject.result or {}).get("tipo")
 
 
 class EventAdmin(ScopedAdmin):

@@ -24,6 +24,11 @@ def hub(court, settings, tmp_path):
 
 
 @pytest.fixture
+def legal(staff):
+    return staff("legal")
+
+
+@pytest.fixture
 def decide(court, actor, clock):
     def run(row, outcome):
         reviews.decide(row.pk, outcome, note="Conferido nos autos", actor=actor("legal"), now=clock.now)

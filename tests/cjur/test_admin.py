@@ -1,12 +1,12 @@
 import json
 
-import pytest
+import lxml.html
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cjur import configuring, selectors
 from cjur.models import CourtPeriod, Delivery
 from slc.kernel.alerts.models import Alert
-from tests.cjur.court import CNJ, DENIED, fresh
+from tests.cjur.court import CNJ, DENIED, OTHER_CNJ, fresh
 
 URL = "/admin/cjur/"
 LISTS = [
@@ -18,11 +18,6 @@ LISTS = [
     "courtperiod",
     "processing/do/overview",
 ]
-
-
-@pytest.fixture
-def legal(staff):
-    return staff("legal")
 
 
 def test_every_page_opens_for_the_legal_role_alone(court, legal, staff):
@@ -66,6 +61,35 @@ def test_overruling_takes_the_item_off_the_review_list(court, legal):
     legal.post(f"{URL}processing/{row.pk}/do/decide/", {"outcome": "ACORDO", "note": "Conferido"})
     assert selectors.prevailing_sentence(CNJ).outcome == "ACORDO"
     assert CNJ not in legal.get(f"{URL}review/").text and CNJ in legal.get(f"{URL}review/?closed=1").text
+
+
+def test_a_form_opened_before_a_colleague_overruled_does_not_undo_it(court, legal, decide):
+    def filled(answer):
+        return {**lxml.html.fromstring(answer.text).find_class("slc-command")[0].fields, "note": "Conferido"}
+
+    row = court.treat("Sentença proferida")
+    url = f"{URL}processing/{row.pk}/do/decide/"
+    opened = legal.get(url)
+    decide(row, "ACORDO")
+    answer = legal.post(url, filled(opened))
+    assert fresh(row).result["tipo"] == "ACORDO"
+    assert "The outcome became “Settlement approved” while this page was open" in answer.text
+    legal.post(url, filled(answer))
+    assert fresh(row).result["tipo"] == "OUTRA"
+
+
+def test_each_figure_of_the_overview_opens_a_list_of_as_many_rows(court, hub, legal, clock, settings):
+    court.post(court.event(), body=b"{")
+    clock.advance(days=31)
+    court.post(court.event(), body=b"{")
+    hub.add_fault("down")
+    court.treat("Sentença proferida")
+    settings.SLC_CJUR_MAX_ATTEMPTS = 1
+    hub.add_fault("down")
+    court.treat(cnj=OTHER_CNJ)
+    links = lxml.html.fromstring(legal.get(f"{URL}processing/do/overview/").text).xpath("//dd/a")
+    listed = [legal.get(link.get("href")).context["cl"].result_count for link in links]
+    assert [int(link.text) for link in links] == listed == [1, 1, 3, 1]
 
 
 def test_a_failure_is_retried_from_its_page(court, hub, legal):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
 from slc.kernel import money
+from slc.kernel.admin.panels import Panel
 
 _STYLED: dict[type[forms.Widget], type[forms.Widget]] = {
     forms.TextInput: widgets.UnfoldAdminTextInputWidget,
@@ -40,6 +41,10 @@ class CommandForm(forms.Form):
             elif isinstance(field, forms.FileField):
                 field.widget.attrs["class"] = "slc-file"
             field.widget.is_required = field.required
+
+    def panels(self) -> list[Panel]:
+        """Return the tables to read before confirming."""
+        return []
 
 
 class ReasonForm(CommandForm):

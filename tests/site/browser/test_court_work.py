@@ -1,0 +1,44 @@
+"""What the legal team does, by clicking, in both languages."""
+
+import pytest
+
+from cjur import configuring
+from tests.cjur.court import CNJ, SECRET, Court, fresh
+
+
+@pytest.fixture
+def court(transactional_db, clock, settings):
+    settings.SLC_CJUR_SECRETS, settings.SLC_HUB_URL = [SECRET], ""
+    return Court(clock)
+
+
+def test_two_people_take_the_same_review_item(desk, language, user, court):
+    row = court.treat("Sentença proferida")
+    first, second = (desk(language, user("legal", name=name)) for name in ("first", "second"))
+    for lawyer in (first, second):
+        lawyer.visit("/admin/cjur/review/").click(lawyer.page.get_by_role("link", name=CNJ))
+        lawyer.follow("Confirm or overrule").page.fill("[name=note]", "Conferido nos autos")
+    first.page.select_option("[name=outcome]", "ACORDO")
+    first.press("Confirm")
+
+    warning = second.press("Confirm").page.get_by_role("alert").inner_text()
+    assert second.says("Settlement approved") in warning
+    assert fresh(row).sentence.outcome == "ACORDO"
+    today = second.visit("/admin/")
+    assert today.shows("Settlement approved") and not today.shows("Other sentence")
+
+
+def test_a_term_is_drafted_published_and_rolled_back(desk, language, user, court):
+    page = f"/admin/cjur/configuration/{configuring.in_force('distribuicao').pk}/change/"
+    lawyer = desk(language, user("legal")).visit(page).follow("Draft from this version")
+    typed = lawyer.page.input_value("[name=conteudo]")
+    lawyer.page.fill("[name=conteudo]", typed.replace('"dias": 8', '"dias": "16"'))
+    assert "$.regras[1].dias" in lawyer.press("Confirm").page.inner_text("#main")
+    lawyer.page.fill("[name=conteudo]", typed.replace('"dias": 8', '"dias": 16'))
+    lawyer.press("Confirm")
+
+    for command, version in (("Publish", 2), ("Roll back", 1)):
+        differences = lawyer.follow(command).page.locator(".slc-table tbody").inner_text()
+        assert "dias: 8" in differences and "dias: 16" in differences and "dias: 10" not in differences
+        lawyer.press("Confirm")
+        assert configuring.in_force("distribuicao").version == version
