@@ -66,6 +66,8 @@ _FACTS = {
     "noted": pgettext_lazy("fact", "Note added"),
     "report_asked": pgettext_lazy("fact", "Report asked"),
     "reported": pgettext_lazy("fact", "Reported to Núclea"),
+    "report_registered": pgettext_lazy("fact", "Report registered by Núclea"),
+    "report_refused": pgettext_lazy("fact", "Report refused by Núclea"),
     "registered": pgettext_lazy("fact", "Registered"),
     "key_proved": pgettext_lazy("fact", "Key proved"),
     "activation_requested": pgettext_lazy("fact", "Activation asked"),
