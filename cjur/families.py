@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 
 import msgspec
 from django.db.models import TextChoices
@@ -17,6 +17,7 @@ from slc.kernel.errors import Invalid
 # Teams, queues and channels go to the Hub, so they are codes and never a person's name or address.
 SLUG_PATTERN = r"^[a-z][a-z0-9_-]{0,59}\Z"
 Slug = Annotated[str, msgspec.Meta(pattern=SLUG_PATTERN)]
+Priority = Literal["normal", "alta"]
 
 
 class Family(TextChoices):
@@ -47,7 +48,7 @@ class Distribution(Rule, frozen=True):
 
 class Notice(Rule, frozen=True):
     canal: Slug
-    prioridade: Literal["normal", "alta"]
+    prioridade: Priority
 
 
 AnyRule = TypeVar("AnyRule", bound=Rule)
@@ -122,7 +123,7 @@ def read(family: str, content: Any) -> Any:
     try:
         return msgspec.convert(content, DEFINITIONS[family].shape)
     except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
-        raise Invalid("conteudo", faults.explain(error)) from None
+        raise Invalid("conteudo", faults.explain(error, {"prioridade": get_args(Priority)})) from None
 
 
 def write(content: msgspec.Struct) -> Any:

@@ -1,6 +1,7 @@
 """Says what is wrong with a configuration's content, in the reader's language."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext_lazy as _
 
@@ -29,15 +30,18 @@ _PATTERNS = {
 _PLACE = re.compile(r" - at (?:`key` in )?`(\$[\w.\[\]]{0,80})`\Z")
 
 
-def explain(error: Exception) -> str:
-    """Return the fault with its place, and with its rule counted from 1, as people count."""
+def explain(error: Exception, choices: Mapping[str, Sequence[str]]) -> str:
+    """Return the fault with its place, and with its rule counted from 1, as people count.
+
+    `choices` has the allowed values by name, where they are not the outcomes.
+    """
     cause = str(error)
     found = _PLACE.search(cause)
     if found is None:
-        return _in_words(cause, "")
+        return _in_words(cause, "", choices)
     place = found[1]
     told = _("%(cause)s Where: %(place)s") % {
-        "cause": _in_words(cause[: found.start()], place),
+        "cause": _in_words(cause[: found.start()], place, choices),
         "place": place,
     }
     if rule := re.match(r"\$\.regras\[(\d+)\]", place):
@@ -50,11 +54,11 @@ def printable(text: str, limit: int) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:limit])
 
 
-def _in_words(cause: str, place: str) -> str:
+def _in_words(cause: str, place: str, choices: Mapping[str, Sequence[str]]) -> str:
     name = place.rpartition(".")[2]
     if cause.startswith("Expected `str` matching regex"):
         return str(_PATTERNS.get(name, _A_CODE))
-    allowed = "normal, alta" if name == "prioridade" else ", ".join(Outcome.values)
+    allowed = ", ".join(choices.get(name, Outcome.values))
     for pattern, words in _CAUSES.items():
         if found := re.match(pattern, cause, re.DOTALL):
             slots = {slot: printable(value, 40) for slot, value in found.groupdict().items()}

@@ -12,7 +12,7 @@ from cjur import configuring, families
 from cjur.classification.outcomes import Outcome
 from cjur.families import Family
 from cjur.models import Configuration
-from slc.kernel.admin.panels import Panel, code
+from slc.kernel.admin.panels import Panel, code, details
 
 Row = tuple[Any, Any, Any]
 
@@ -62,4 +62,4 @@ def _rules(*contents: Any) -> Iterator[Row]:
 
 def _rule(rule: dict[str, Any]) -> str:
     told = {name: ", ".join(value) if isinstance(value, list) else value for name, value in rule.items()}
-    return "; ".join(f"{name}: {value}" for name, value in sorted(told.items()))
+    return details(dict(sorted(told.items())))

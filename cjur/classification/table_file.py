@@ -55,31 +55,26 @@ def merge(table: CodeTable, entries: list[Entry]) -> CodeTable:
 
     A new code with no outcome takes its parent's. Under a heading it is left out, so the text decides.
     """
-    outcomes = {code: outcome for outcome, codes in table.julgamentos.items() for code in codes}
-    outcomes |= {entry.code: entry.outcome for entry in entries if entry.outcome}
-    others = set(table.outros_atos - outcomes.keys())
+    meanings = table.meanings() | {entry.code: entry.outcome for entry in entries if entry.outcome}
     children: dict[int | None, list[int]] = {}
     for entry in entries:
         children.setdefault(entry.parent, []).append(entry.code)
-    known = [*outcomes, *others]
+    known = list(meanings)
     for parent in known:
         for code in children.get(parent, []):
-            if code in outcomes or code in others or parent in HEADINGS:
-                continue
-            if parent in outcomes:
-                outcomes[code] = outcomes[parent]
-            else:
-                others.add(code)
-            known.append(code)
-    grouped = {kind: frozenset(code for code in outcomes if outcomes[code] == kind) for kind in Outcome}
-    return CodeTable(grouped, frozenset(others))
+            if code not in meanings and parent not in HEADINGS:
+                meanings[code] = meanings[parent]
+                known.append(code)
+
+    def codes_of(meaning: Outcome | None) -> frozenset[int]:
+        return frozenset(code for code in meanings if meanings[code] == meaning)
+
+    return CodeTable({kind: codes_of(kind) for kind in Outcome}, codes_of(None))
 
 
 def left_out(table: CodeTable, entries: list[Entry]) -> list[int]:
     """Return the entries' codes to which the table gives no meaning."""
-    return sorted(
-        {entry.code for entry in entries}.difference(table.outros_atos, *table.julgamentos.values())
-    )
+    return sorted({entry.code for entry in entries} - table.meanings().keys())
 
 
 def _columns(row: list[str]) -> dict[str, list[int]]:
