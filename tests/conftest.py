@@ -10,6 +10,7 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.demo",
     "tests.fixtures.kernel",
+    "tests.fixtures.cjur",
     "tests.fixtures.custody",
     "tests.fixtures.office",
     "tests.fixtures.rail",

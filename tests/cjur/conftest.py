@@ -2,16 +2,8 @@ import pytest
 
 from cjur import reviews
 from slc.simulator.server import Server
-from tests.cjur.court import SECRET, Court, fresh
+from tests.cjur.court import fresh
 from tests.simulator.participant import Participant
-
-
-@pytest.fixture
-def court(db, clock, settings):
-    """CJUR's side of the webhook. No Hub is configured."""
-    settings.SLC_CJUR_SECRETS = [SECRET]
-    settings.SLC_HUB_URL = ""
-    return Court(clock)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from cjur import configuring, selectors
 from cjur.models import CourtPeriod, Delivery
 from slc.kernel.alerts.models import Alert
-from tests.cjur.court import CNJ, DENIED, OTHER_CNJ, fresh
+from tests.cjur.court import CNJ, DENIED, OTHER_CNJ, fields_of, fresh
 
 URL = "/admin/cjur/"
 LISTS = [
@@ -65,7 +65,7 @@ def test_overruling_takes_the_item_off_the_review_list(court, legal):
 
 def test_a_form_opened_before_a_colleague_overruled_does_not_undo_it(court, legal, decide):
     def filled(answer):
-        return {**lxml.html.fromstring(answer.text).find_class("slc-command")[0].fields, "note": "Conferido"}
+        return {**fields_of(answer), "note": "Conferido"}
 
     row = court.treat("Sentença proferida")
     url = f"{URL}processing/{row.pk}/do/decide/"

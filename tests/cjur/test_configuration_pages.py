@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cjur import configuring
 from slc.kernel.access.actors import SYSTEM
+from tests.cjur.court import fields_of
 
 URL = "/admin/cjur/configuration/"
 LABOUR = {"tribunal": "5", "responsavel": "trabalhista"}
@@ -82,16 +83,16 @@ def test_a_draft_shows_what_it_changes(legal, draft, family, content, options, s
 def test_an_older_draft_shows_the_rule_that_it_would_undo(legal, draft, clock):
     mine, theirs = (draft("atribuicao", {"regras": [rule, LABOUR, REST]}) for rule in (PAULISTA, CARIOCA))
     publish = f"{URL}{mine.pk}/do/publish/"
-    form = lxml.html.fromstring(legal.get(publish).text).find_class("slc-command")[0]
+    opened = legal.get(publish)
     configuring.publish(theirs, actor=SYSTEM, now=clock.now)
 
-    answer = legal.post(publish, dict(form.fields))
+    answer = legal.post(publish, fields_of(opened))
     assert configuring.in_force("atribuicao") == theirs
     assert "Version 3 came into force while this page was open" in answer.text
     assert differences(answer) == [
         ["Rule 1", "responsavel: carioca; tribunal: 8.19", "responsavel: paulista; tribunal: 8.26"]
     ]
-    legal.post(publish, dict(lxml.html.fromstring(answer.text).find_class("slc-command")[0].fields))
+    legal.post(publish, fields_of(answer))
     assert configuring.in_force("atribuicao") == mine
 
 

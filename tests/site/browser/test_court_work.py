@@ -1,15 +1,7 @@
 """What the legal team does, by clicking, in both languages."""
 
-import pytest
-
 from cjur import configuring
-from tests.cjur.court import CNJ, SECRET, Court, fresh
-
-
-@pytest.fixture
-def court(transactional_db, clock, settings):
-    settings.SLC_CJUR_SECRETS, settings.SLC_HUB_URL = [SECRET], ""
-    return Court(clock)
+from tests.cjur.court import CNJ, fresh
 
 
 def test_two_people_take_the_same_review_item(desk, language, user, court):
