@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 
 import msgspec
@@ -13,6 +14,7 @@ from cjur.classification.classifier import Phrases
 from cjur.classification.codes import NATIONAL_TABLE, CodeTable
 from cjur.classification.outcomes import Outcome
 from slc.kernel.errors import Invalid
+from slc.kernel.json_names import once_each
 
 # Teams, queues and channels go to the Hub, so they are codes and never a person's name or address.
 SLUG_PATTERN = r"^[a-z][a-z0-9_-]{0,59}\Z"
@@ -134,17 +136,6 @@ def write(content: msgspec.Struct) -> Any:
 def parse(text: str) -> Any:
     """Return the JSON values that a person typed, or raise Invalid with the line of the fault."""
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=partial(once_each, field="conteudo"))
     except (ValueError, RecursionError) as error:
         raise Invalid("conteudo", _("This is not valid JSON: %(cause)s") % {"cause": error}) from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON keeps only the last value of a name, which would drop the codes or the rules of the first."""
-    values: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in values and values[name] != value:
-            message = _("“%(name)s” is written twice in one object. Keep one.")
-            raise Invalid("conteudo", message % {"name": faults.printable(name, 40)})
-        values[name] = value
-    return values

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.utils.translation import gettext_lazy as _
 
 from cjur.classification.outcomes import Outcome
+from slc.kernel.errors import printable
 
 # msgspec's causes, which it gives in English only. The first that matches is used.
 _CAUSES = {
@@ -47,11 +48,6 @@ def explain(error: Exception, choices: Mapping[str, Sequence[str]]) -> str:
     if rule := re.match(r"\$\.regras\[(\d+)\]", place):
         return _("Rule %(number)s: %(cause)s") % {"number": int(rule[1]) + 1, "cause": told}
     return told
-
-
-def printable(text: str, limit: int) -> str:
-    """Escape what no page or database can hold, such as a NUL, and keep the accents."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:limit])
 
 
 def _in_words(cause: str, place: str, choices: Mapping[str, Sequence[str]]) -> str:

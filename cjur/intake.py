@@ -14,6 +14,7 @@ from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import raise_alert
 from slc.kernel.errors import Conflict, Invalid, Refusal
+from slc.kernel.json_names import Repeated, refuse_repeats
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ def _read(headers: Headers, body: bytes) -> envelope.Event:
     if headers.versao != envelope.VERSION:
         raise Invalid("x-lsa-versao", _("Only version 1 is taken."))
     event = envelope.read_event(body)
+    # Here and not in the reader, which also opens the bodies that were taken before.
+    try:
+        refuse_repeats(body)
+    except (Repeated, RecursionError):
+        raise Invalid("body", _("An object gives one name two values, or is nested too deep.")) from None
     # These headers are not signed, so they may only repeat the body.
     for name, stated, signed in [("evento", headers.evento, event.id), ("tipo", headers.tipo, event.type)]:
         if stated != signed:

@@ -5,6 +5,7 @@ from typing import IO, Any
 
 from django.http import HttpResponseBase
 from django.urls import path
+from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
@@ -25,6 +26,7 @@ from slc.kernel.access import actors
 from slc.kernel.access.roles import Scope
 from slc.kernel.api.parsers import declared_size, refuse_past
 from slc.kernel.api.views import ScopedViewSet, checked
+from slc.kernel.errors import Invalid, printable
 
 _FILE = {(200, media.partition(";")[0]): OpenApiTypes.BINARY for _write, media in exports.FORMATS.values()}
 _ANY_KIND = PolymorphicProxySerializer(
@@ -116,8 +118,19 @@ class CollectiveViewSet(ScopedViewSet):
         return _answer(Collective.objects.get(pk=collective_id))
 
 
+def _one_value_each(*forms: Any) -> dict[str, Any]:
+    """To keep the last would drop a file, or pay what was sent as a dry run."""
+    fields: dict[str, Any] = {}
+    for form in forms:
+        for name, values in form.lists():
+            if any(fields.setdefault(name, value) != value for value in values):
+                raise Invalid(printable(name, 50), _("This came with more than one value. Send one."))
+    return fields
+
+
 class ImportView(APIView):
     write_scope = Scope.OPERATIONS_WRITE
+    has_dry_run = True
     parser_classes = [MultiPartParser]
 
     @extend_schema(
@@ -133,8 +146,7 @@ class ImportView(APIView):
         """Launch a spreadsheet as a collective, or with `dry_run` only tell what it holds."""
         # The form around the file takes a little more, and the file itself is measured exactly later.
         refuse_past(declared_size(request) - 65_536, megabytes=reading.MAX_MEGABYTES)
-        form: Any = request.data
-        asked = checked(shapes.ImportRequest, dict([*form.items(), *request.query_params.items()]))
+        asked = checked(shapes.ImportRequest, _one_value_each(request.data, request.query_params))
         upload, actor, now = asked["file"], actors.of(request), clock.now()
         if asked["dry_run"]:
             return Response(shapes.DryRunSerializer(imports.dry_run(upload.file, now=now)).data)

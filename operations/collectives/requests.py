@@ -14,8 +14,9 @@ from operations.collectives.population import BIGINT_MAX, Entry, Item, SetAside,
 from operations.collectives.spreadsheets.reading import flat
 from operations.orders import read_order
 from slc.kernel import money
-from slc.kernel.api.parsers import decode, refuse_past
+from slc.kernel.api.parsers import decode, members, refuse_past
 from slc.kernel.errors import Invalid, Refusal, TooLarge
+from slc.kernel.json_names import Repeated
 
 MAX_ROWS = 100_000
 MAX_MEGABYTES = 64
@@ -31,7 +32,7 @@ def split(body: bytes) -> dict[str, Any]:
     # Counted first, since 64 MB of tiny rows would take gigabytes just to be listed.
     if body.count(b",") > _MAX_COMMAS:
         raise _too_many_rows()
-    fields = decode(body, dict[str, msgspec.Raw])
+    fields = members(body)
     refuse_past(sum(len(raw) for name, raw in fields.items() if name not in ROW_LISTS), megabytes=1)
     return {name: _rows(name, raw) if name in ROW_LISTS else decode(raw) for name, raw in fields.items()}
 
@@ -88,6 +89,11 @@ def _read(rows: Rows, read: Callable[[int, Any], Entry]) -> Iterator[Item]:
             refuse_past(len(raw), megabytes=1)
             request = decode(raw)
             yield read(number, request)
+        except Repeated as refusal:
+            # Without its amount, the refused row cannot be uploaded again unread.
+            written = flat(msgspec.json.decode(raw))
+            written.pop("amount", None)
+            yield SetAside(number, Cause.INVALID, refusal.errors, written)
         except Refusal as refusal:
             yield SetAside(
                 number, Cause.INVALID, getattr(refusal, "errors", {"body": str(refusal)}), flat(request)

@@ -5,6 +5,11 @@ from collections.abc import Mapping
 from django_stubs_ext import StrOrPromise
 
 
+def printable(text: str, limit: int) -> str:
+    """Escape what no page or database can hold, such as a NUL, and keep the accents."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:limit])
+
+
 class Refusal(Exception):
     """A request that is not carried out, with a message for the person who made it."""
 

@@ -9,12 +9,15 @@ SLC_API_RATE_LIMIT = env.int("SLC_API_RATE_LIMIT", default=6000)
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["slc.kernel.api.authentication.BearerKeyAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["slc.kernel.api.authentication.HasScope"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "slc.kernel.api.authentication.HasScope",
+        "slc.kernel.api.dry_runs.NoFalseDryRun",
+    ],
     "DEFAULT_THROTTLE_CLASSES": ["slc.kernel.api.throttling.KeyThrottle"],
     "DEFAULT_PARSER_CLASSES": ["slc.kernel.api.parsers.LimitedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "slc.kernel.api.pagination.NewestFirst",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_FILTER_BACKENDS": ["slc.kernel.api.filtering.FilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "slc.kernel.api.schema.ProblemSchema",
     "EXCEPTION_HANDLER": "slc.kernel.api.problems.answer_problem",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -57,6 +57,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "slc.kernel.middleware.keep_method_on_redirect",
     "django.middleware.security.SecurityMiddleware",
     "slc.kernel.middleware.own_host_only",
     "whitenoise.middleware.WhiteNoiseMiddleware",

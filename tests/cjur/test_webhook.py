@@ -160,6 +160,22 @@ def test_a_wrong_attribute_gets_400_and_is_named(court, name, value):
     assert _refused_field(court.post(event)) == f"corpo.{name}"
 
 
+def test_two_texts_in_one_event_get_400_and_quote_nothing(court):
+    event = court.event("Conclusos para despacho")
+    body = json.dumps(event).replace('"texto"', '"texto": "Julgado procedente", "texto"').encode()
+    answer = court.post(event, body=body)
+    assert _refused_field(answer) == "body"
+    assert "texto" not in answer.text and "Julgado" not in answer.text
+
+
+def test_a_stored_event_with_two_texts_is_still_treated(court):
+    row = court.take()
+    body = bytes(row.body).replace(b'"texto"', b'"texto": "Conclusos", "texto"')
+    Processing.objects.update(body=body)
+    court.work()
+    assert fresh(row).result["tipo"] == "PROCEDENTE"
+
+
 @pytest.mark.parametrize(("size", "status"), [(LIMIT, 202), (LIMIT + 1, 413)])
 def test_a_delivery_is_limited_to_one_megabyte(court, size, status):
     event = court.event()
@@ -237,3 +253,16 @@ def test_the_documented_example_and_the_commands_reach_a_live_webhook(court, liv
 
     with pytest.raises(CommandError, match="400"):
         call_command("cjur_send", url, code=-1)
+
+
+@pytest.mark.parametrize(
+    ("path", "told"),
+    [
+        ("/cjur/webhook", r"308 Permanent Redirect\. The address is /cjur/webhook/$"),
+        ("/cjur/", r"404 Not Found\. This is not the webhook's answer\. Its address ends in /cjur/webhook/$"),
+        ("/", r"403 Forbidden\. This is not the webhook's answer"),
+    ],
+)
+def test_the_command_says_when_the_address_is_wrong(court, live_server, path, told):
+    with pytest.raises(CommandError, match=told):
+        call_command("cjur_send", live_server.url + path)

@@ -44,3 +44,36 @@ def test_a_key_past_its_rate_gets_429_and_retry_after(api_as, monkeypatch):
 @pytest.mark.parametrize(("address", "status"), [("/api/v1/nothing/", 404), (f"{EVENTS}?channel=%00", 400)])
 def test_a_bad_address_gets_a_problem(api, address, status):
     assert api.get(address).json()["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("method", "status"), [("GET", 301), ("HEAD", 301), ("POST", 308), ("PATCH", 308), ("DELETE", 308)]
+)
+@pytest.mark.parametrize("to_https", [False, True], ids=["final slash", "https"])
+def test_a_redirect_keeps_a_write_a_write(db, client, settings, to_https, method, status):
+    settings.SECURE_SSL_REDIRECT = to_https
+    answer = client.generic(method, "/api/v1/webhooks/" if to_https else "/api/v1/webhooks")
+    assert answer.status_code == status
+    assert answer["Location"] == ("https://testserver" if to_https else "") + "/api/v1/webhooks/"
+
+
+@pytest.mark.parametrize(
+    ("route", "name"),
+    [
+        ("alerts", "open"),
+        ("webhooks", "active"),
+        ("cjur/processamentos", "em_revisao"),
+        ("cjur/configuracoes", "vigente"),
+    ],
+)
+def test_a_filter_that_is_neither_true_nor_false_is_refused(api, route, name):
+    answer = api.get(f"/api/v1/{route}/", {name: "sim"})
+    assert (answer.status_code, answer.json()["errors"][0]["field"]) == (400, name)
+
+
+@pytest.mark.parametrize(
+    ("spellings", "count"), [("true TRUE 1 yes", 6), ("false False 0 no", 0), (" null None", 6)]
+)
+def test_a_filter_is_true_false_or_absent_in_the_usual_spellings(api, spellings, count):
+    for value in spellings.split(" "):
+        assert len(api.get("/api/v1/cjur/configuracoes/", {"vigente": value}).json()["results"]) == count

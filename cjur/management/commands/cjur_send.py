@@ -28,5 +28,14 @@ class Command(BaseCommand):
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise CommandError(f"No answer from {url}: {error}") from None
         if not answer.is_success:
-            raise CommandError(f"{answer.status_code} {answer.text}")
+            raise CommandError(_refusal(answer))
         self.stdout.write(f"{answer.status_code} {answer.text}")
+
+
+def _refusal(answer: httpx.Response) -> str:
+    status = f"{answer.status_code} {answer.reason_phrase}"
+    if answer.has_redirect_location:
+        return f"{status}. The address is {answer.headers['location']}"
+    if "json" not in answer.headers.get("content-type", ""):
+        return f"{status}. This is not the webhook's answer. Its address ends in /cjur/webhook/"
+    return f"{answer.status_code} {answer.text}"

@@ -1,4 +1,6 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
 from typing import IO, Any
 
 import msgspec
@@ -6,8 +8,10 @@ from django.utils.translation import gettext as _
 from rest_framework.parsers import BaseParser
 
 from slc.kernel.errors import Invalid, TooLarge
+from slc.kernel.json_names import once_each, refuse_repeats
 
 MEGABYTE = 1024 * 1024
+MAX_MEMBERS = 100
 
 
 def refuse_past(size: int, *, megabytes: int) -> None:
@@ -21,8 +25,40 @@ def declared_size(request: Any) -> int:
 
 
 def decode(body: bytes, shape: Any = Any) -> Any:
+    """Return the body's value, or raise Invalid."""
+    with _valid_json():
+        value = msgspec.json.decode(body, type=shape)
+        # A shape may leave parts undecoded, and those are checked when their turn comes.
+        if shape is Any:
+            refuse_repeats(body)
+        return value
+
+
+class _Name:
+    """Equal to no other, so that a name written twice stays twice."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def members(body: bytes) -> dict[str, msgspec.Raw]:
+    """Return the members of an object, each left as it was sent, or raise Invalid."""
+    numbers = count(1)
+
+    def name_of(_type: type, text: str) -> _Name:
+        if next(numbers) > MAX_MEMBERS:
+            raise TooLarge(_("The body is over the limit of %(limit)s fields.") % {"limit": MAX_MEMBERS})
+        return _Name(text)
+
+    with _valid_json():
+        found = msgspec.json.decode(body, type=dict[_Name, msgspec.Raw], dec_hook=name_of)
+    return once_each((name.text, raw) for name, raw in found.items())
+
+
+@contextmanager
+def _valid_json() -> Iterator[None]:
     try:
-        return msgspec.json.decode(body, type=shape)
+        yield
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Invalid("body", _("This is not valid JSON: %(cause)s") % {"cause": error}) from None
 

@@ -21,6 +21,7 @@ from tests.operations.collectives.calls import (
     finished,
     payment,
     post_batch,
+    post_file,
     work,
 )
 
@@ -45,6 +46,30 @@ def test_a_batch_is_taken_lot_by_lot(api):
     assert Operation.objects.filter(collective_id=batch["id"], state="validee").count() == 7
     assert set(map(bytes, Lot.objects.values_list("content", flat=True))) == {b""}
     assert published("operations.denouement-declinaison") == []
+
+
+def test_a_second_list_of_rows_does_not_replace_the_first(api):
+    first, second = (json.dumps([payment(number)]) for number in (1, 2))
+    body = '{"reference": "b", "kind": "BATCH", "operations": %s, "operations": %s}'
+    answer = post_raw(api, body % (first, second))
+    assert (answer.status_code, Collective.objects.count()) == (400, 0)
+    assert "“operations”" in answer.json()["detail"]
+    assert counts(finished(api, post_raw(api, body % (first, first)))) == ("done", 1, 1, 0)
+
+
+def test_a_body_of_very_many_fields_is_refused_with_the_limit(api):
+    answer = post_raw(api, "{" + '"kind": "BATCH", ' * 100 + '"reference": "b"}')
+    assert (answer.status_code, "100 fields" in answer.json()["detail"]) == (413, True)
+
+
+def test_a_row_with_two_amounts_is_an_anomaly_and_the_others_go_on(api):
+    body = json.dumps({"reference": "b", "kind": "BATCH", "operations": [payment(1), payment(2)]})
+    batch = finished(api, post_raw(api, body.replace('"order-2"', '"order-2", "amount": "1.00"')))
+    assert counts(batch) == ("done", 2, 1, 1)
+    [anomaly] = anomalies_of(api, batch)
+    assert (anomaly["reference"], "“amount”" in anomaly["detail"]) == ("order-2", True)
+    refused = b"".join(api.get(f"{URL}{batch['id']}/refused-rows/?format=csv").streaming_content)
+    assert post_file(api, refused, dry_run="true").json()["total"] == "0.00"
 
 
 def test_bad_rows_become_anomalies_and_the_others_go_on(api):

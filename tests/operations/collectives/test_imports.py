@@ -170,6 +170,27 @@ def test_a_bad_upload_names_the_field_and_leaves_nothing(api, content, fields, f
     assert not Collective.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("query", "form", "field"),
+    [
+        ("", {"file": [io.BytesIO(as_csv(cells)) for cells in ROWS]}, "file"),
+        ("", {"dry_run": ["true", "false"]}, "dry_run"),
+        ("?dry_run=false", {"dry_run": "true"}, "dry_run"),
+        ("?reference=another", {}, "reference"),
+    ],
+)
+def test_a_field_with_two_values_is_refused(api, query, form, field):
+    form = {"file": io.BytesIO(as_csv(row())), "reference": "one", **form}
+    answer = api.post(f"/api/v1/imports/{query}", form, format="multipart")
+    assert (answer.status_code, Collective.objects.count()) == (400, 0)
+    assert answer.json()["errors"][0]["field"] == field
+
+
+def test_a_field_may_have_the_same_value_in_the_form_and_in_the_query(api):
+    form = {"file": io.BytesIO(as_csv(row())), "dry_run": "true"}
+    assert api.post("/api/v1/imports/?dry_run=true", form, format="multipart").json()["rows"] == 1
+
+
 def test_an_upload_over_200_mb_is_refused_unread(api):
     answer = api.generic("POST", "/api/v1/imports/", b"x", CONTENT_LENGTH=str(201 * 2**20))
     assert (answer.status_code, "200 MB" in answer.json()["detail"]) == (413, True)
