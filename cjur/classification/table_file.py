@@ -16,6 +16,7 @@ from cjur.classification.table_sheet import MAX_COLUMNS as MAX_COLUMNS
 from cjur.classification.table_sheet import MAX_EXPANDED_BYTES as MAX_EXPANDED_BYTES
 from cjur.classification.table_sheet import MAX_SHEETS as MAX_SHEETS
 from cjur.classification.table_sheet import Sheet, find_sheet
+from slc.kernel.csv_rows import hides_rows
 from slc.kernel.errors import Invalid, TooLarge
 
 Value = TypeVar("Value")
@@ -28,6 +29,8 @@ _COLUMNS = {
     "parent": re.compile(r"parent(code)?|(c.?digo)?pai|coditempai"),
     "outcome": re.compile(r"outcome|resultado"),
 }
+# A spreadsheet may group the thousands of a code, or give it decimals.
+_CODE = re.compile(r"'?([0-9]{1,9}|[0-9]{1,3}(?:[., \xa0\u202f][0-9]{3}){1,2})(?:[.,]00?)?")
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,11 @@ def _entries(sheet: Sheet) -> list[Entry]:
     rows = list(islice(filled, MAX_ROWS))
     if len(rows) == MAX_ROWS:
         raise TooLarge(_("A national table is limited to 20,000 rows."))
+    columns = _columns(sheet.header)
+    if sheet.is_text:
+        _refuse_hidden_rows(sheet, rows, columns)
     if not rows:
         raise Invalid("file", _("The table has no rows."))
-    columns = _columns(sheet.header)
     # A separator in a name moves the later cells along, which matters only if one of them is read.
     read = {index for indexes in columns.values() for index in indexes}
     may_shift = sheet.is_text and max(read) >= len(read)
@@ -112,6 +117,27 @@ def _entries(sheet: Sheet) -> list[Entry]:
             message = _("Line %(line)s: code %(code)s came before, with another meaning.")
             raise Invalid("file", message % {"line": line, "code": entry.code})
     return list(entries.values())
+
+
+def _refuse_hidden_rows(
+    sheet: Sheet, rows: list[tuple[int, list[str]]], columns: dict[str, list[int]]
+) -> None:
+    def is_row(cells: list[str]) -> bool:
+        def has(column: str, is_sound: Callable[[str], object]) -> bool:
+            return any(is_sound(cells[index].strip()) for index in columns[column] if index < len(cells))
+
+        return has("code", _CODE.fullmatch) and (
+            has("parent", _CODE.fullmatch) or has("outcome", lambda cell: _spelt(cell) in Outcome.values)
+        )
+
+    def is_header_or_row(cells: list[str]) -> bool:
+        return is_row(cells) or bool(_columns(cells[:MAX_COLUMNS]))
+
+    for line, row in [(sheet.header_line, sheet.header), *rows]:
+        is_sound = is_header_or_row if row is sheet.header else is_row
+        if hides_rows(row, sheet.separator, is_sound, least_cells=2):
+            message = _("Line %(line)s: a quote hides the rows below it. Remove the quote.")
+            raise Invalid("file", message % {"line": line})
 
 
 def _entry(row: list[str], line: int, header: list[str], columns: dict[str, list[int]]) -> Entry:
@@ -131,8 +157,7 @@ def _entry(row: list[str], line: int, header: list[str], columns: dict[str, list
 
 
 def _code(cell: str, line: int) -> int:
-    # A spreadsheet may group the thousands of a code, or give it decimals.
-    number = re.fullmatch(r"'?([0-9]{1,9}|[0-9]{1,3}(?:[., \xa0\u202f][0-9]{3}){1,2})(?:[.,]00?)?", cell)
+    number = _CODE.fullmatch(cell)
     if not number:
         raise Invalid(
             "file", _("Line %(line)s: “%(cell)s” is not a code.") % {"line": line, "cell": cell[:40]}
@@ -140,9 +165,13 @@ def _code(cell: str, line: int) -> int:
     return int(re.sub(r"\D", "", number[1]))
 
 
+def _spelt(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", anyascii(cell).upper())
+
+
 def _outcome(cell: str, line: int) -> Outcome:
     try:
-        return Outcome(re.sub(r"[\s-]+", "_", anyascii(cell).upper()))
+        return Outcome(_spelt(cell))
     except ValueError:
         message = _("Line %(line)s: “%(cell)s” is not one of %(outcomes)s.")
         slots = {"line": line, "cell": cell[:40], "outcomes": ", ".join(Outcome.values)}

@@ -32,6 +32,9 @@ class Sheet:
     # Those under the header. Reading them may raise Invalid.
     rows: Rows
     is_text: bool
+    # Empty for a workbook.
+    separator: str = ""
+    header_line: int = 1
 
 
 def find_sheet(content: bytes, is_header: IsHeader) -> Sheet | None:
@@ -44,13 +47,13 @@ def find_sheet(content: bytes, is_header: IsHeader) -> Sheet | None:
         rows = _text_rows(text, separator)
         # Under the wrong separator, sound text may not parse.
         with suppress(Invalid):
-            if header := _skip_to_header(rows, is_header):
-                return Sheet(header, rows, is_text=True)
+            if found := _skip_to_header(rows, is_header):
+                return Sheet(found[1], rows, is_text=True, separator=separator, header_line=found[0])
     return None
 
 
-def _skip_to_header(rows: Rows, is_header: IsHeader) -> list[str] | None:
-    return next((row for _line, row in islice(rows, HEADER_SEARCH_ROWS) if is_header(row)), None)
+def _skip_to_header(rows: Rows, is_header: IsHeader) -> tuple[int, list[str]] | None:
+    return next(((line, row) for line, row in islice(rows, HEADER_SEARCH_ROWS) if is_header(row)), None)
 
 
 def _text_rows(text: str, separator: str) -> Rows:
@@ -77,9 +80,9 @@ def _in_workbook(stream: io.BytesIO, is_header: IsHeader) -> Sheet | None:
         worksheets = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
     visible = {sheet.title: _sheet_rows(sheet) for sheet in worksheets if sheet.sheet_state == "visible"}
     found = {
-        name: Sheet(header, rows, is_text=False)
+        name: Sheet(top[1], rows, is_text=False, header_line=top[0])
         for name, rows in visible.items()
-        if (header := _skip_to_header(rows, is_header))
+        if (top := _skip_to_header(rows, is_header))
     }
     # In the CNJ's tables of classes and of subjects, the same codes mean other things.
     if len(found) > 1:

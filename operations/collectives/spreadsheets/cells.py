@@ -14,7 +14,7 @@ from functools import lru_cache
 from django.utils.translation import gettext as _
 from stdnum.br import cnpj, cpf
 
-from operations.collectives.spreadsheets.columns import key
+from operations.collectives.spreadsheets.columns import MAX_COLUMNS, key
 from slc.nuclea import codes
 
 
@@ -37,6 +37,8 @@ _ERRORS = re.compile(r"#(?:N/[AD]|REF!|VALOR!|VALUE!|NOME\?|NAME\?|DIV/0!|N[UÚ]
 _WHOLE = re.compile(r"([0-9]+)[.,]00?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*")
 _PLAIN_AMOUNT = re.compile(r"[0-9]+[.,][0-9]{2}")
+# A CPF or a CNPJ, which may have letters or have lost its leading zeros.
+_DOCUMENT = re.compile(r"(?:[0-9A-Z][./-]?){7,12}[0-9]{2}")
 _CURRENCY = re.compile(r"^(?:R\$|BRL)\s*|\s*(?:R\$|BRL)$", re.IGNORECASE)
 _AMOUNT = re.compile(
     r"(?P<units>[0-9]*|[1-9][0-9]{0,2}(?P<group>[.,'’\s])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
@@ -166,6 +168,21 @@ def flag(cell: Cell) -> bool:
     if answer is None:
         raise ValueError(_("Write yes or no."))
     return answer
+
+
+def suggest_a_payment(line: list[str]) -> bool:
+    """Tell whether, in any order, these have two of a category, a document and an amount with centavos."""
+    values = [value.strip() for value in line[:MAX_COLUMNS] if 2 < len(value) < 40]
+    amounts = (_AMOUNT.fullmatch(_CURRENCY.sub("", value)) for value in values)
+    signs = [
+        any(_DOCUMENT.fullmatch(value) for value in values),
+        any(found and found["cents"] for found in amounts),
+    ]
+    return all(signs) or (any(signs) and any(_is_category(value) for value in values))
+
+
+def _is_category(value: str) -> bool:
+    return value.upper() in _CATEGORIES.values() or key(value) in _CATEGORIES
 
 
 def _number(cell: Cell) -> str:

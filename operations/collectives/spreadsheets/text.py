@@ -9,7 +9,8 @@ from typing import IO
 import chardet
 from django.utils.translation import gettext as _
 
-from operations.collectives.spreadsheets import columns
+from operations.collectives.spreadsheets import cells, columns
+from slc.kernel.csv_rows import hides_rows
 from slc.kernel.errors import Invalid
 
 ENCODINGS = ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be")
@@ -36,7 +37,7 @@ class TextTable:
         self.separator = _separator(top)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        number, size = 0, 0
+        number = size = lines = 0
 
         def bounded() -> Iterator[str]:
             nonlocal size
@@ -49,13 +50,25 @@ class TextTable:
                     raise Invalid("file", message % {"row": number + 1, "limit": MAX_ROW_CHARACTERS})
                 yield line
 
+        reader = csv.reader(bounded(), delimiter=self.separator, skipinitialspace=True, strict=True)
         try:
-            for cells in csv.reader(bounded(), delimiter=self.separator, skipinitialspace=True, strict=True):
+            for row in reader:
                 number, size = number + 1, 0
-                yield number, cells
+                if reader.line_num > lines + 1 and self._hides_rows(row, number):
+                    message = _("Row %(row)s has a quote that hides the rows below it. Remove the quote.")
+                    raise Invalid("file", message % {"row": number})
+                lines = reader.line_num
+                yield number, row
         except csv.Error:
             message = _("Row %(row)s has a quote that is not closed where its cell ends.")
             raise Invalid("file", message % {"row": number + 1}) from None
+
+    def _hides_rows(self, row: list[str], number: int) -> bool:
+        def is_row(line: list[str]) -> bool:
+            at_the_top = number <= columns.HEADER_ROWS
+            return cells.suggest_a_payment(line) or (at_the_top and columns.is_header(line))
+
+        return hides_rows(row, self.separator, is_row, least_cells=len(columns.REQUIRED))
 
     def _lines(self) -> Iterator[str]:
         self._file.seek(0)

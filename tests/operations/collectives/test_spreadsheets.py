@@ -222,6 +222,49 @@ def test_a_fault_of_the_whole_file_is_named(cause):
         read(FAULTY[cause])
 
 
+def typed(lines, *, at, separator=";", end="\n"):
+    """Return a file as it is typed, with no quoting, from (cells, note) and the place of the notes."""
+    rows = ([*cells[:at], note, *cells[at:]] for cells, note in lines)
+    return "".join(separator.join(cells) + end for cells in rows).encode()
+
+
+PLAIN = [row(reference=f"order-{number}") for number in range(4)]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
+@pytest.mark.parametrize("separator", ";,\t")
+@pytest.mark.parametrize("at", [0, 2, len(HEADER)], ids=["first", "middle", "last"])
+@pytest.mark.parametrize(
+    ("notes", "number"),
+    [(["Obs", "março", '"', '"', ""], 3), (["Obs", '"ver', "", "", 'tela 15"'], 2)],
+    ids=["ditto marks", "far apart"],
+)
+def test_two_stray_quotes_hide_no_payment(notes, number, at, separator, end):
+    content = typed(zip([HEADER, *PLAIN], notes, strict=True), at=at, separator=separator, end=end)
+    with pytest.raises(Invalid, match=f"Row {number} has a quote that hides"):
+        read(content)
+
+
+def test_a_stray_quote_in_the_header_hides_no_payment():
+    with pytest.raises(Invalid, match="Row 1 has a quote that hides"):
+        read(typed([(HEADER, '"Obs'), (PLAIN[0], '"'), (PLAIN[1], "")], at=len(HEADER)))
+
+
+@pytest.mark.parametrize("at", [0, 2, len(HEADER)], ids=["first", "middle", "last"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Rua A, 10, 22, Centro, Recife, PE\nRua B, Centro, 100, sala 2, Olinda, PE, 1, 2, 3, 4, 5, 6, 7",
+        "aceita:\npix, crédito, débito, vale, boleto, dinheiro\nà vista",
+        "pago em parte\nCREDIT, 150.25\n",
+    ],
+    ids=["addresses", "a list", "an amount"],
+)
+def test_a_note_of_several_lines_is_one_cell(note, at):
+    content = typed([(HEADER, "Obs"), (ROWS[0], f'"{note}"')], at=at, separator=",")
+    assert [read_order(found.request) for found in read(content)] == EXPECTED[:1]
+
+
 def test_one_month_first_date_among_brazilian_ones_is_only_a_bad_row():
     rows = read(as_csv(*(row(payment_date=day) for day in ["03/04/2027", "03/25/2027", "25/03/2027"])))
     assert [found.request.get("payment_date") for found in rows] == ["2027-04-03", None, "2027-03-25"]
