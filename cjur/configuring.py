@@ -87,15 +87,26 @@ def draft_national_table(content: bytes, *, actor: Actor, now: datetime) -> Conf
     return load_national_table(content, actor=actor, now=now).draft
 
 
+def changed_meanwhile(version: int) -> str:
+    message = _("Version %(version)s came into force while this page was open. Check before you confirm.")
+    return message % {"version": version}
+
+
 @transaction.atomic
-def publish(configuration: Configuration, *, actor: Actor, now: datetime) -> None:
-    """Put a draft in force, for the events classified from now on."""
+def publish(configuration: Configuration, *, actor: Actor, now: datetime, seen: str = "") -> None:
+    """Put a draft in force, for the events classified from now on.
+
+    Pass the number of the version that the person had `seen` in force, and no other is replaced.
+    """
     _lock(configuration.family)
     configuration.refresh_from_db()
     if configuration.published_at is not None:
         raise Conflict(_("Only a draft can be published."))
-    configuration.replaced, configuration.published_at = in_force(configuration.family), now
-    _switch(configuration.replaced, configuration)
+    current = in_force(configuration.family)
+    if seen not in ("", str(current.version)):
+        raise Conflict(changed_meanwhile(current.version))
+    configuration.replaced, configuration.published_at = current, now
+    _switch(current, configuration)
     trail.record("configuration.published", configuration, actor=actor, now=now)
 
 

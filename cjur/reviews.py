@@ -21,13 +21,25 @@ def is_reviewable(processing: Processing) -> bool:
     return "tipo" in (processing.result or {})
 
 
+def changed_meanwhile(outcome: str) -> str:
+    message = _("The outcome became “%(outcome)s” while this page was open. Check before you confirm.")
+    return message % {"outcome": Outcome(outcome).label}
+
+
 @transaction.atomic
-def decide(processing_id: int, outcome: str, *, note: str, actor: Actor, now: datetime) -> None:
-    """Settle a movement's outcome and close its review item. A new outcome goes to the Hub as a revision."""
+def decide(
+    processing_id: int, outcome: str, *, note: str, actor: Actor, now: datetime, seen: str = ""
+) -> None:
+    """Settle a movement's outcome and close its review item. A new outcome goes to the Hub as a revision.
+
+    Pass the outcome that the person had `seen`, and a colleague's change since then is not undone.
+    """
     processing = lock_with_its_process(processing_id)
     if not is_reviewable(processing):
         raise Conflict(_("Only a classified movement can be reviewed."))
     before = (processing.result or {})["tipo"]
+    if seen not in ("", before):
+        raise Conflict(changed_meanwhile(before))
     Review.objects.filter(processing=processing, closed_at=None).update(closed_at=now, closed_by=actor.name)
     clear(alerts.REVIEW, processing.pk, now=now)
     action = "processing.confirmed" if outcome == before else "processing.overruled"

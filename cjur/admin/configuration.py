@@ -91,7 +91,7 @@ class ConfigurationAdmin(ScopedAdmin):
         icon="publish",
     )
     def publish(self, call: Call, row: Configuration) -> None:
-        configuring.publish(row, actor=call.actor, now=call.now)
+        configuring.publish(row, seen=call.data["seen"], actor=call.actor, now=call.now)
 
     @command(
         _("Roll back"),

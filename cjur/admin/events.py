@@ -131,7 +131,8 @@ class ProcessingAdmin(EventAdmin):
         icon="gavel",
     )
     def decide(self, call: Call, row: Processing) -> None:
-        reviews.decide(row.pk, call.data["outcome"], note=call.data["note"], actor=call.actor, now=call.now)
+        outcome, note, seen = (call.data[name] for name in ("outcome", "note", "seen"))
+        reviews.decide(row.pk, outcome, note=note, seen=seen, actor=call.actor, now=call.now)
 
     @command(
         _("Retry"),

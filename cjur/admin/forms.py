@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from cjur import configuring
+from cjur import configuring, reviews
 from cjur.admin import differences
 from cjur.classification.outcomes import Outcome
 from cjur.families import Family
@@ -28,7 +28,10 @@ def as_typed(configuration: Configuration) -> str:
 
 
 class SharedWorkForm(CommandForm):
-    """Asks again if a colleague changed the subject while the page was open."""
+    """Asks again if a colleague changed the subject while the page was open.
+
+    The service checks `seen` once more under its lock, for two confirmations in one instant.
+    """
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -49,18 +52,14 @@ class DecisionForm(SharedWorkForm):
         super().__init__(*args, **kwargs)
         self.initial["outcome"] = current = (self.subject.result or {}).get("tipo")
         if current:
-            warning = _(
-                "The outcome became “%(outcome)s” while this page was open. Check before you confirm."
-            )
-            self.watch(current, warning % {"outcome": Outcome(current).label})
+            self.watch(current, reviews.changed_meanwhile(current))
 
 
 class PublishForm(SharedWorkForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         current = configuring.in_force(self.subject.family).version
-        warning = _("Version %(version)s came into force while this page was open. Check before you confirm.")
-        self.watch(current, warning % {"version": current})
+        self.watch(current, configuring.changed_meanwhile(current))
 
     def panels(self) -> list[Panel]:
         return [differences.panel(self.subject)]

@@ -113,3 +113,19 @@ def test_retention_does_not_wait_for_a_process_that_staff_are_deciding(court, cl
 def test_two_drafts_at_once_get_their_own_versions(clock, locking):
     draft = partial(configuring.draft, "retencao", {"dias": 30}, actor=SYSTEM, now=clock.now)
     assert isinstance(interleave(draft, draft)[1], Configuration) is locking
+
+
+def test_of_two_people_who_overrule_from_one_page_the_second_is_asked_again(court, clock, locking):
+    row = court.treat(cnj=None)
+    decide = partial(reviews.decide, row.pk, note="", seen="PROCEDENTE", actor=SYSTEM, now=clock.now)
+    second = interleave(partial(decide, "ACORDO"), partial(decide, "OUTRA"))[1]
+    assert isinstance(second, Conflict) is locking
+    assert not locking or Processing.objects.get().result["tipo"] == "ACORDO"
+
+
+def test_of_two_people_who_publish_from_one_page_the_second_is_asked_again(clock, locking):
+    acting = {"actor": SYSTEM, "now": clock.now}
+    drafts = [configuring.draft("retencao", {"dias": days}, **acting) for days in (30, 60)]
+    second = interleave(*(partial(configuring.publish, draft, seen="1", **acting) for draft in drafts))[1]
+    assert isinstance(second, Conflict) is locking
+    assert configuring.in_force("retencao") == drafts[0]
