@@ -1,5 +1,6 @@
 """Processings, sentences, the review list and deliveries."""
 
+import re
 from typing import Any
 
 from django.contrib import admin
@@ -23,6 +24,7 @@ from slc.kernel.admin.commands import Call, command
 from slc.kernel.admin.panels import Panel, Tone, history_panel, link_to, page_of
 
 SHOWN_CHARACTERS = 50_000
+_ESCAPE = re.compile(r"\\\\|\\u00([a-fA-F][0-9a-fA-F])")
 TONES: dict[str, Tone] = {State.NEW: "busy", State.RUNNING: "busy", State.DONE: "good", State.FAILED: "bad"}
 
 
@@ -31,6 +33,12 @@ def _as_text(text: str | None) -> str:
         return str(_("Not kept."))
     shown = Truncator(text.replace("\0", " ")).chars(SHOWN_CHARACTERS)
     return format_html('<div style="white-space: pre-wrap; overflow-wrap: anywhere">{}</div>', shown)
+
+
+def _with_accents(body: bytes) -> str:
+    """Many senders escape their accents. The body may be no JSON, so it is not decoded as such."""
+    text = body.decode(errors="replace")
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], text)
 
 
 def _doubts(review: Review) -> str:
@@ -226,4 +234,4 @@ class DeliveryAdmin(EventAdmin):
 
     @display(description=_("refused body"))
     def refused_body(self, row: Delivery) -> str:
-        return _as_text(None if row.body is None else bytes(row.body).decode(errors="replace"))
+        return _as_text(None if row.body is None else _with_accents(bytes(row.body)))

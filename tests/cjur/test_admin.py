@@ -138,3 +138,9 @@ def test_a_day_that_staff_close_moves_the_next_deadline(court, legal):
     assert not CourtPeriod.objects.exists()
     legal.post(f"{URL}courtperiod/add/", entry)
     assert str(court.treat().sentence.deadline_date) == "2027-03-16"
+
+
+def test_a_refused_body_shows_its_accents(court, legal):
+    court.post(court.event("Sentença de extinção, em C:\\u00e7 <b>", at="ontem"))
+    page = legal.get(f"{URL}delivery/{Delivery.objects.get().pk}/change/").text
+    assert r"Sentença de extinção, em C:\\u00e7 &lt;b&gt;" in page
