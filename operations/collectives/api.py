@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import IO, Any
 
-from django.http import HttpResponseBase
+from django.http import HttpResponseBase, QueryDict
 from django.urls import path
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
@@ -146,7 +146,9 @@ class ImportView(APIView):
         """Launch a spreadsheet as a collective, or with `dry_run` only tell what it holds."""
         # The form around the file takes a little more, and the file itself is measured exactly later.
         refuse_past(declared_size(request) - 65_536, megabytes=reading.MAX_MEGABYTES)
-        asked = checked(shapes.ImportRequest, _one_value_each(request.data, request.query_params))
+        # With no body, the data is a plain dict.
+        form = request.data or QueryDict()
+        asked = checked(shapes.ImportRequest, _one_value_each(form, request.query_params))
         upload, actor, now = asked["file"], actors.of(request), clock.now()
         if asked["dry_run"]:
             return Response(shapes.DryRunSerializer(imports.dry_run(upload.file, now=now)).data)

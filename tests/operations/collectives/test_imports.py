@@ -191,6 +191,12 @@ def test_a_field_may_have_the_same_value_in_the_form_and_in_the_query(api):
     assert api.post("/api/v1/imports/?dry_run=true", form, format="multipart").json()["rows"] == 1
 
 
+@pytest.mark.parametrize("media_type", ["", "application/json", "multipart/form-data"])
+def test_an_upload_with_no_body_is_told_to_send_a_file(api, media_type):
+    answer = api.generic("POST", "/api/v1/imports/?dry_run=true", content_type=media_type)
+    assert (answer.status_code, answer.json()["errors"][0]["field"]) == (400, "file")
+
+
 def test_an_upload_over_200_mb_is_refused_unread(api):
     answer = api.generic("POST", "/api/v1/imports/", b"x", CONTENT_LENGTH=str(201 * 2**20))
     assert (answer.status_code, "200 MB" in answer.json()["detail"]) == (413, True)
