@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import IO, Any
 
-from django.http import HttpResponseBase, QueryDict
+from django.http import HttpResponseBase
 from django.urls import path
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
@@ -27,6 +27,7 @@ from slc.kernel.access.roles import Scope
 from slc.kernel.api.parsers import declared_size, refuse_past
 from slc.kernel.api.views import ScopedViewSet, checked
 from slc.kernel.errors import Invalid, printable
+from slc.kernel.json_names import Repeated, once_each
 
 _FILE = {(200, media.partition(";")[0]): OpenApiTypes.BINARY for _write, media in exports.FORMATS.values()}
 _ANY_KIND = PolymorphicProxySerializer(
@@ -120,12 +121,11 @@ class CollectiveViewSet(ScopedViewSet):
 
 def _one_value_each(*forms: Any) -> dict[str, Any]:
     """To keep the last would drop a file, or pay what was sent as a dry run."""
-    fields: dict[str, Any] = {}
-    for form in forms:
-        for name, values in form.lists():
-            if any(fields.setdefault(name, value) != value for value in values):
-                raise Invalid(printable(name, 50), _("This came with more than one value. Send one."))
-    return fields
+    try:
+        return once_each((name, value) for form in forms for name in form for value in form.getlist(name))
+    except Repeated as repeated:
+        message = _("This came with more than one value. Send one.")
+        raise Invalid(printable(repeated.name, 50), message) from None
 
 
 class ImportView(APIView):
@@ -146,9 +146,7 @@ class ImportView(APIView):
         """Launch a spreadsheet as a collective, or with `dry_run` only tell what it holds."""
         # The form around the file takes a little more, and the file itself is measured exactly later.
         refuse_past(declared_size(request) - 65_536, megabytes=reading.MAX_MEGABYTES)
-        # With no body, the data is a plain dict.
-        form = request.data or QueryDict()
-        asked = checked(shapes.ImportRequest, _one_value_each(form, request.query_params))
+        asked = checked(shapes.ImportRequest, _one_value_each(request.data, request.query_params))
         upload, actor, now = asked["file"], actors.of(request), clock.now()
         if asked["dry_run"]:
             return Response(shapes.DryRunSerializer(imports.dry_run(upload.file, now=now)).data)

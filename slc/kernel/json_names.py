@@ -12,14 +12,18 @@ from slc.kernel.errors import Invalid, printable
 class Repeated(Invalid):
     """An object gives one name two values."""
 
+    def __init__(self, field: str, name: str) -> None:
+        self.name = name
+        message = _("“%(name)s” is written twice in one object. Keep one.")
+        super().__init__(field, message % {"name": printable(name, 40)})
+
 
 def once_each(pairs: Iterable[tuple[str, Any]], field: str = "body") -> dict[str, Any]:
     """Return an object's members, or raise Repeated. The same value twice leaves no doubt."""
     values: dict[str, Any] = {}
     for name, value in pairs:
         if name in values and values[name] != value:
-            message = _("“%(name)s” is written twice in one object. Keep one.")
-            raise Repeated(field, message % {"name": printable(name, 40)})
+            raise Repeated(field, name)
         values[name] = value
     return values
 
