@@ -22,14 +22,31 @@ _ELSEWHERE = Q(state=State.VALIDEE) & ~Q(category__in=ON_THE_RAIL)
 
 @transaction.atomic
 def correct(
-    operation_id: UUID, *, nature: str, reason: str, actor: Actor, now: datetime, amount: int | None = None
+    operation_id: UUID,
+    *,
+    nature: str,
+    reason: str,
+    actor: Actor,
+    now: datetime,
+    amount: int | None = None,
+    reference: str | None = None,
 ) -> Case:
-    """Open a case on a person's word. A `COMPENSATION` needs its amount; the others take what is left."""
+    """Open a case on a person's word. A `COMPENSATION` needs its amount; the others take what is left.
+
+    The same correction of this operation under the same `reference` returns the first one's case.
+    """
     operation = locked([operation_id]).get()
+    if reference and (case := Case.objects.filter(pk=_case_id(operation_id, reference)).first()):
+        whole = amount is None and nature != Nature.COMPENSATION
+        if (nature, reason) != (case.nature, case.reason) or not (whole or amount == case.amount):
+            raise Conflict(_("A different correction was already made by this request or form."))
+        return case
     if nature == Nature.REGULARISATION:
         raise Conflict(_("This case opens by itself when a payment is refused or returned. Reissue from it."))
     if nature == Nature.ANNULATION:
-        cases = withdraw([operation_id], reason=reason, actor=actor, now=now)
+        if amount not in (None, operation.amount):
+            raise Conflict(_("A withdrawal takes the whole payment. Leave the amount out."))
+        cases = withdraw([operation_id], reason=reason, actor=actor, now=now, reference=reference)
         if not cases:
             raise Conflict(_("Only a validated operation that waits in the queue can be withdrawn."))
         return Case.objects.get(pk=cases[0].pk)
@@ -42,18 +59,20 @@ def correct(
     if not 0 < amount <= left or (nature == Nature.CONTREPASSATION and amount != left):
         message = _("Corrections never add up to more than the original: %(left)s is left to correct.")
         raise Conflict(message % {"left": money.display(left)})
-    [case] = _open({operation_id: amount}, nature, reason, actor, now)
+    [case] = _open({operation_id: amount}, nature, reason, actor, now, reference)
     plans.link_adjustment(case, actor=actor, now=now)
     return case
 
 
 @transaction.atomic(savepoint=False)
-def withdraw(operations: Operations, *, reason: str, actor: Actor, now: datetime) -> list[Case]:
+def withdraw(
+    operations: Operations, *, reason: str, actor: Actor, now: datetime, reference: str | None = None
+) -> list[Case]:
     """Open and end an `ANNULATION` for each validated operation that has not left. The others stay."""
     rows = list(locked(operations, eligible("correct")).values_list("pk", "category", "amount"))
     taken_out = ports.rail().withdraw([row[0] for row in rows], actor=actor, now=now)
     amounts = {pk: amount for pk, category, amount in rows if pk in taken_out or category not in ON_THE_RAIL}
-    cases = _open(amounts, Nature.ANNULATION, reason, actor, now)
+    cases = _open(amounts, Nature.ANNULATION, reason, actor, now, reference)
     plans.conclude(cases, Case.State.DONE, actor=actor, now=now)
     return cases
 
@@ -119,13 +138,28 @@ def _correctable(ids: list[UUID]) -> dict[UUID, int]:
     return {pk: amount - int(taken) for pk, amount, taken in rows}
 
 
-def _open(amounts: dict[UUID, int], nature: str, reason: str, actor: Actor, now: datetime) -> list[Case]:
+def _case_id(operation_id: UUID, reference: str) -> UUID:
+    # The prefix keeps a reference from naming the operation's `REGULARISATION`.
+    return uuid5(operation_id, f"reference {reference}")
+
+
+def _open(
+    amounts: dict[UUID, int],
+    nature: str,
+    reason: str,
+    actor: Actor,
+    now: datetime,
+    reference: str | None = None,
+) -> list[Case]:
     opened = {"nature": str(nature), "reason": str(reason), "opened_by": actor.name, "opened_at": now}
     cases = {pk: Case(operation_id=pk, amount=amount, **opened) for pk, amount in amounts.items()}
     if nature == Nature.REGULARISATION:
         # A payment fails once. Its case has the same id when a restored database hears of the failure again.
         for pk, case in cases.items():
             case.pk = uuid5(pk, Nature.REGULARISATION.value)
+    elif reference:
+        for pk, case in cases.items():
+            case.pk = _case_id(pk, reference)
     Case.objects.bulk_create(cases.values(), batch_size=5000, ignore_conflicts=True)
     entries = (
         ("case.opened", case.pk, {"operation": pk, "nature": nature, "reason": reason})

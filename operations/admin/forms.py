@@ -13,6 +13,11 @@ from slc.nuclea.codes import SCHEMES
 BLANK = [("", "—")]
 
 
+def _new_reference() -> str:
+    """Made when a form is shown, so that sending it twice does its work once."""
+    return f"staff-{uuid.uuid4().hex[:12]}"
+
+
 class CodeForm(CommandForm):
     reason = forms.ChoiceField(label=_("Reason"), choices=BLANK + Reason.choices)
 
@@ -47,6 +52,7 @@ class CorrectionForm(CodeForm):
         choices=BLANK + [pair for pair in Nature.choices if pair[0] != Nature.REGULARISATION],
     )
     amount = AmountField(label=_("Amount"), required=False, help_text=_("Only for a partial offset."))
+    reference = forms.CharField(initial=_new_reference, required=False, widget=forms.HiddenInput)
     field_order = ["nature", "amount"]
 
 
@@ -74,8 +80,7 @@ class ReissueForm(AccountForm):
 
 
 class OrderForm(ReissueForm):
-    # Made when the form is shown, so that sending it twice makes one operation.
-    reference = forms.CharField(label=_("Reference"), initial=lambda: f"staff-{uuid.uuid4().hex[:12]}")
+    reference = forms.CharField(label=_("Reference"), initial=_new_reference)
     category = forms.ChoiceField(
         label=_("Category"), choices=[pair for pair in Category.choices if pair[0] in orders.REQUESTABLE]
     )

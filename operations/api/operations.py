@@ -11,7 +11,7 @@ from operations import corrections, holds, intake, plans, preparation
 from operations.api import shapes
 from operations.choices import HoldOrigin, Nature, Reason
 from operations.models import Operation
-from operations.orders import read_account, read_order
+from operations.orders import REFERENCE_LENGTH, read_account, read_order
 from slc.kernel import clock
 from slc.kernel.access.roles import Scope
 from slc.kernel.api.fields import AmountField, CodeField
@@ -33,6 +33,13 @@ class ResumptionSerializer(SuspensionSerializer):
 class CorrectionSerializer(ReasonSerializer):
     nature = CodeField(Nature.choices)
     amount = AmountField(required=False, help_text="What a `COMPENSATION` takes back.")
+    reference = serializers.CharField(
+        max_length=REFERENCE_LENGTH,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="The idempotency key. Without it, a `COMPENSATION` sent twice takes back twice.",
+    )
 
 
 class FillingSerializer(serializers.Serializer):

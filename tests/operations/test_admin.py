@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from operations.models import Case, MerchantBlock, Operation
@@ -32,6 +34,17 @@ def test_the_form_makes_one_operation_however_often_it_is_sent(institution, staf
         "0001",
         "123456",
     )
+
+
+def test_each_showing_of_the_correction_form_takes_back_once(rail, submit, staff):
+    operator, operation = staff("operator"), submit(category="ANTICIPATION")
+    rail.run()
+    for cases in (1, 2):
+        page = operator.get(f"{LIST}{operation.pk}/do/correct/").text
+        hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page))
+        typed = {**hidden, "nature": "COMPENSATION", "reason": "OTHER", "amount": "10.00"}
+        first, second = (do(operator, operation, "correct", **typed) for _ in range(2))
+        assert (Case.objects.count(), second["Location"]) == (cases, first["Location"])
 
 
 def test_the_form_shows_each_error_at_its_field(institution, staff):

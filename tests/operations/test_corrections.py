@@ -1,6 +1,8 @@
 import pytest
 
+from operations import corrections
 from operations.models import Case, Operation
+from slc.kernel.access.actors import SYSTEM
 from tests.fixtures.kernel import published
 from tests.fixtures.rail import OTHER_ACCOUNT, fresh, states
 
@@ -48,7 +50,7 @@ def test_a_queued_operation_is_withdrawn_and_closes_with_its_case(submit, act):
 def test_nothing_corrects_a_payment_whose_outcome_is_unknown(rail, submit, act, nature):
     operation = submit()
     rail.send()
-    assert act(operation, "correct", nature=nature, reason="OTHER", amount="1.00").status_code == 409
+    assert act(operation, "correct", nature=nature, reason="OTHER", amount="150.25").status_code == 409
 
 
 def test_a_refused_payment_is_reissued_once_and_the_chain_closes(rail, refused, on_case, api):
@@ -100,6 +102,63 @@ def test_corrections_never_add_up_to_more_than_the_original_which_stays_closed(c
         (4000, str(closed.pk)),
     ]
     assert (fresh(closed).state, fresh(closed).sequence) == ("close", 5)
+
+
+@pytest.mark.parametrize(
+    ("nature", "amount", "taken"),
+    [("COMPENSATION", {"amount": "10.00"}, 1000), ("CONTREPASSATION", {}, 10000)],
+)
+def test_a_correction_sent_again_under_its_reference_takes_back_once(closed, act, nature, amount, taken):
+    asked = {"nature": nature, "reason": "CHARGEBACK", "reference": "cb-1", **amount}
+    assert [act(closed, "correct", **asked).status_code for _ in range(2)] == [200, 200]
+    act(linked(closed), "settle")
+    facts = len(published())
+    assert act(closed, "correct", **asked).status_code == 200
+    assert [one.amount for one in Operation.objects.filter(category="ADJUSTMENT")] == [taken]
+    assert len(published()) == facts
+
+
+@pytest.mark.parametrize(
+    "change", [{"amount": "11.00"}, {"amount": None}, {"reason": "OTHER"}, {"nature": "CONTREPASSATION"}]
+)
+def test_another_correction_under_a_used_reference_is_refused(closed, act, change):
+    asked = {"nature": "COMPENSATION", "reason": "CHARGEBACK", "reference": "cb-1", "amount": "10.00"}
+    act(closed, "correct", **asked)
+    other = {name: value for name, value in (asked | change).items() if value}
+    assert "A different correction" in act(closed, "correct", **other).json()["detail"]
+    assert Case.objects.count() == 1
+
+
+@pytest.mark.parametrize("references", [("cb-1", "cb-2"), (None, None), ("", "")])
+def test_two_equal_offsets_are_two_unless_they_share_a_reference(closed, act, references):
+    for reference in references:
+        act(closed, "correct", nature="COMPENSATION", reason="OTHER", amount="10.00", reference=reference)
+    assert [case.amount for case in Case.objects.all()] == [1000, 1000]
+
+
+def test_a_reference_belongs_to_one_operation_and_a_withdrawal_is_repeated_under_it(submit, act):
+    asked = {"nature": "ANNULATION", "reason": "DUPLICATE", "reference": "w-1"}
+    for operation in (submit(), submit()):
+        assert [act(operation, "correct", **asked).status_code for _ in range(2)] == [200, 200]
+        assert states(operation) == ("close", "WITHDRAWN")
+
+
+def test_a_reference_does_not_take_the_place_of_the_case_of_a_return(closed, act, clock):
+    act(closed, "correct", nature="COMPENSATION", reason="OTHER", amount="10.00", reference="REGULARISATION")
+    corrections.report_unpaid([closed.pk], reason="RETURNED", actor=SYSTEM, now=clock.now)
+    assert dict(Case.objects.values_list("nature", "amount")) == {
+        "COMPENSATION": 1000,
+        "REGULARISATION": 9000,
+    }
+
+
+@pytest.mark.parametrize(
+    ("amount", "status", "left"), [("10.00", 409, "QUEUED"), ("150.25", 200, "WITHDRAWN")]
+)
+def test_a_withdrawal_of_a_part_does_not_withdraw_the_whole(submit, act, amount, status, left):
+    operation = submit()
+    answer = act(operation, "correct", nature="ANNULATION", reason="WRONG_AMOUNT", amount=amount)
+    assert (answer.status_code, states(operation)[1]) == (status, left)
 
 
 def test_a_paid_operation_closes_only_once_its_offset_has_run_and_its_cycle_is_covered(rail, submit, act):

@@ -56,6 +56,16 @@ def test_two_offsets_never_take_back_more_than_was_paid(rail, submit, by, lock_o
     assert sum(case.amount for case in Case.objects.all()) == (6000 if locking else 12000)
 
 
+def test_one_offset_sent_twice_at_once_takes_back_once(rail, submit, by):
+    operation = submit(category="ANTICIPATION", amount="100.00")
+    rail.run()
+    asked = {"nature": "COMPENSATION", "reason": "OTHER", "amount": 1000, "reference": "cb-1"}
+    offset = by(corrections.correct, operation.pk, **asked)
+
+    assert list(interleave(offset, offset)) == [Case.objects.get()] * 2
+    assert Operation.objects.filter(category="ADJUSTMENT").count() == 1
+
+
 def test_a_case_is_not_waived_as_it_is_reissued(rail, submit, by, lock_of):
     locking = lock_of(lifecycle.locked)
     rail.simulator.add_scenario("refuse_record")
