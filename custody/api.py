@@ -11,6 +11,7 @@ from custody import services
 from custody.models import Certificate, NucleaCertificate
 from slc.kernel import clock
 from slc.kernel.access.roles import Scope
+from slc.kernel.api.deciding import Deciding
 from slc.kernel.api.views import ScopedViewSet, checked
 
 _PUBLIC = [
@@ -54,11 +55,13 @@ class RegistrationSerializer(GivenCertificateSerializer):
     key_reference = serializers.CharField(help_text="The key's name in the custody backend.")
 
 
-class NucleaRegistrationSerializer(GivenCertificateSerializer):
+class NucleaRegistrationSerializer(Deciding, GivenCertificateSerializer):
+    decisive = "use_from"
     use_from = serializers.DateTimeField(default=None, help_text="When to start encrypting to it.")
 
 
-class ActivationSerializer(serializers.Serializer):
+class ActivationSerializer(Deciding):
+    decisive = "at"
     at = serializers.DateTimeField(default=None, allow_null=True, help_text="Leave it out to activate now.")
     key_reference = serializers.CharField(default="", help_text="Corrects the registered one.")
 

@@ -1,3 +1,4 @@
+from django_filters import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -5,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from operations import holds
-from operations.api.operations import ReasonSerializer
+from operations.api.operations import DocumentFilter, ReasonSerializer
 from operations.models import MerchantBlock
 from operations.orders import read_document
 from slc.kernel import clock
@@ -29,12 +30,16 @@ class BlockingSerializer(ReasonSerializer):
             raise serializers.ValidationError(str(error)) from None
 
 
+class BlockFilter(FilterSet):
+    document = DocumentFilter()
+
+
 class BlockViewSet(ScopedViewSet):
     """Compliance's blocks on merchants. Their reasons are read in the admin, and never here."""
 
     queryset = MerchantBlock.objects.all()
     serializer_class = BlockSerializer
-    filterset_fields = ["document"]
+    filterset_class = BlockFilter
     read_scope = write_scope = Scope.COMPLIANCE
 
     @extend_schema(request=BlockingSerializer, responses={201: BlockSerializer})

@@ -1,6 +1,8 @@
+from contextlib import suppress
 from typing import Any
 
 import django_filters as filters
+from django_filters.utils import get_model_field
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -11,9 +13,10 @@ from operations import corrections, holds, intake, plans, preparation
 from operations.api import shapes
 from operations.choices import HoldOrigin, Nature, Reason
 from operations.models import Operation
-from operations.orders import REFERENCE_LENGTH, read_account, read_order
+from operations.orders import REFERENCE_LENGTH, read_account, read_document, read_order
 from slc.kernel import clock
 from slc.kernel.access.roles import Scope
+from slc.kernel.api.deciding import Deciding
 from slc.kernel.api.fields import AmountField, CodeField
 from slc.kernel.api.views import ScopedViewSet, checked
 
@@ -46,18 +49,39 @@ class FillingSerializer(serializers.Serializer):
     account = shapes.AccountSerializer()
 
 
-class SettlementSerializer(serializers.Serializer):
+class SettlementSerializer(Deciding):
+    decisive = "outcome"
     outcome = CodeField(["SETTLED", "FAILED"], default="SETTLED")
+
+    def chooses_otherwise(self, name: str, value: Any) -> bool:
+        unpaid = value is False and name in ("paid", "settled", "success")
+        return unpaid or super().chooses_otherwise(name, value)
 
 
 class ChainSerializer(serializers.Serializer):
     results = shapes.OperationSerializer(many=True)
 
 
+class DocumentFilter(filters.CharFilter):
+    """A CPF or CNPJ, with or without punctuation, as requests take it."""
+
+    def filter(self, qs: Any, value: str) -> Any:
+        # One that is not valid finds nothing, unless a notice from Núclea carried it.
+        with suppress(ValueError):
+            value = read_document(value)
+        return super().filter(qs, value)
+
+
+def _rail_states() -> Any:
+    # By the relation, since this package may not import the rail.
+    return get_model_field(Operation, "transfer__state").choices
+
+
 class OperationFilter(filters.FilterSet):
+    merchant_document = DocumentFilter()
     collective = filters.UUIDFilter("collective_id")
     case = filters.UUIDFilter("case_id")
-    rail_state = filters.CharFilter("transfer__state")
+    rail_state = filters.ChoiceFilter("transfer__state", choices=_rail_states)
     nuliquid = filters.CharFilter("transfer__nuliquid")
     control_number = filters.CharFilter("transfer__control_number")
     file = filters.NumberFilter("transfer__file_id", min_value=0, max_value=2**63 - 1, decimal_places=0)
@@ -84,6 +108,7 @@ class OperationViewSet(ScopedViewSet):
     filterset_class = OperationFilter
     read_scope = Scope.OPERATIONS_READ
     write_scope = Scope.OPERATIONS_WRITE
+    refuses_unknown_fields = True
 
     @extend_schema(
         request=shapes.OrderSerializer, responses=dict.fromkeys([201, 200], shapes.OperationSerializer)

@@ -16,6 +16,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 from rest_framework.views import APIView
 
+from operations.api.operations import SettlementSerializer
 from operations.collectives import anomalies, downloads, imports, launching, requests, selectors, sweeps
 from operations.collectives import serializers as shapes
 from operations.collectives.choices import Kind
@@ -24,10 +25,9 @@ from operations.collectives.spreadsheets import reading
 from slc.kernel import clock, exports
 from slc.kernel.access import actors
 from slc.kernel.access.roles import Scope
-from slc.kernel.api.parsers import declared_size, refuse_past
+from slc.kernel.api.parsers import declared_size, one_value_each, peek, refuse_past
 from slc.kernel.api.views import ScopedViewSet, checked
-from slc.kernel.errors import Invalid, printable
-from slc.kernel.json_names import Repeated, once_each
+from slc.kernel.errors import Invalid
 
 _FILE = {(200, media.partition(";")[0]): OpenApiTypes.BINARY for _write, media in exports.FORMATS.values()}
 _ANY_KIND = PolymorphicProxySerializer(
@@ -58,6 +58,7 @@ class CollectiveViewSet(ScopedViewSet):
     queryset = Collective.objects.prefetch_related("sweeps")
     serializer_class = shapes.CollectiveSerializer
     filterset_fields = ["reference", "kind", "state", "instrument", "instrument_event"]
+    refuses_unknown_fields = True
 
     def get_parsers(self) -> list[BaseParser]:
         return super().get_parsers() if self.detail else [RowsParser()]
@@ -104,6 +105,10 @@ class CollectiveViewSet(ScopedViewSet):
     @action(detail=True, methods=["post"])
     def settle(self, request: Request, pk: str) -> Response:
         """Report as paid its operations that settle outside Núclea. `sweeps` tells how many."""
+        if checked(SettlementSerializer, peek(request))["outcome"] != "SETTLED":
+            raise Invalid(
+                "outcome", _("A collective is only reported as paid. Report each unpaid operation.")
+            )
         return self._run(sweeps.settle)
 
     @extend_schema(parameters=[shapes.RefusedRowsQuery], responses=_FILE)
@@ -117,15 +122,6 @@ class CollectiveViewSet(ScopedViewSet):
         collective_id = self.get_object().pk
         service(collective_id, actor=self.actor, now=clock.now(), **arguments)
         return _answer(Collective.objects.get(pk=collective_id))
-
-
-def _one_value_each(*forms: Any) -> dict[str, Any]:
-    """To keep the last would drop a file, or pay what was sent as a dry run."""
-    try:
-        return once_each((name, value) for form in forms for name in form for value in form.getlist(name))
-    except Repeated as repeated:
-        message = _("This came with more than one value. Send one.")
-        raise Invalid(printable(repeated.name, 50), message) from None
 
 
 class ImportView(APIView):
@@ -146,7 +142,7 @@ class ImportView(APIView):
         """Launch a spreadsheet as a collective, or with `dry_run` only tell what it holds."""
         # The form around the file takes a little more, and the file itself is measured exactly later.
         refuse_past(declared_size(request) - 65_536, megabytes=reading.MAX_MEGABYTES)
-        asked = checked(shapes.ImportRequest, _one_value_each(request.data, request.query_params))
+        asked = checked(shapes.ImportRequest, one_value_each(request.data, request.query_params))
         upload, actor, now = asked["file"], actors.of(request), clock.now()
         if asked["dry_run"]:
             return Response(shapes.DryRunSerializer(imports.dry_run(upload.file, now=now)).data)

@@ -23,7 +23,9 @@ from operations.rail.schedule import WindowState
 from slc.kernel import clock
 from slc.kernel.access import actors
 from slc.kernel.access.roles import Scope
+from slc.kernel.api.deciding import Deciding
 from slc.kernel.api.fields import AmountField, CodeField
+from slc.kernel.api.filtering import check_filters
 from slc.kernel.api.views import ScopedViewSet, attachment, checked
 
 _BYTES = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
@@ -37,7 +39,8 @@ class DeclineSerializer(serializers.Serializer):
     failure_code = CodeField(answers.FAILURE_CODES)
 
 
-class UnparkingSerializer(NoteSerializer):
+class UnparkingSerializer(Deciding, NoteSerializer):
+    decisive = "failure_code"
     failure_code = CodeField(
         answers.FAILURE_CODES,
         required=False,
@@ -96,6 +99,7 @@ class WindowsView(APIView):
 
     @extend_schema(operation_id="windows_list", parameters=[WindowQuery], responses=WindowPageSerializer)
     def get(self, request: Request) -> Response:
+        check_filters(request.query_params, WindowQuery().fields)
         wanted = checked(WindowQuery, request.query_params).items()
         rows = WindowSerializer(selectors.windows(now=clock.now()), many=True).data
         return Response({"results": [row for row in rows if wanted <= row.items()], "next": None})

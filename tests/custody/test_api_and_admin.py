@@ -50,6 +50,20 @@ def test_a_set_time_can_be_cancelled(api, register):
     assert api.post(f"{address}cancel-activation/").status_code == 409
 
 
+@pytest.mark.parametrize("later", ["2027-03-15T06:00", "2027-03-15T09:00:00Z", "2027-03-15"])
+def test_a_later_time_under_another_name_is_not_taken_for_now(api, register, later):
+    address = f"{API}{register().pk}/"
+    assert "`at`" in api.post(f"{address}activate/", {"activate_at": later}).json()["detail"]
+    assert api.get(address).data["activate_at"] is None
+    theirs = {"certificate": nuclea_keys().certificate_pem.decode(), "at": later}
+    assert "`use_from`" in api.post("/api/v1/nuclea-certificates/", theirs).json()["detail"]
+
+
+def test_a_past_time_under_another_name_is_ignored(api, register):
+    body = {"asked_at": "2027-02-01T10:00", "ticket": "CHG-1"}
+    assert api.post(f"{API}{register().pk}/activate/", body).status_code == 202
+
+
 def test_nucleas_certificates_in_the_api(api, custody):
     created = api.post(
         "/api/v1/nuclea-certificates/", {"certificate": nuclea_keys().certificate_pem.decode()}

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from slc.kernel.access.models import ApiKey
 from slc.kernel.api import throttling
+from tests.site.routes import routes
 
 EVENTS = "/api/v1/events/"
 
@@ -77,3 +78,44 @@ def test_a_filter_that_is_neither_true_nor_false_is_refused(api, route, name):
 def test_a_filter_is_true_false_or_absent_in_the_usual_spellings(api, spellings, count):
     for value in spellings.split(" "):
         assert len(api.get("/api/v1/cjur/configuracoes/", {"vigente": value}).json()["results"]) == count
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [
+        ("cjur/processamentos/?estdo=falho", "estado"),
+        ("operations/?rail.state=PARKED", "rail_state"),
+        ("operations/?paymentDate=2027-03-02", "payment_date"),
+        ("operations/?Reference=order-1", "reference"),
+        ("corrections/?operation_id=1", "operation"),
+        ("windows/?categoria=CREDIT", "category"),
+        ("events/?channels=operations.masse", "channel"),
+        ("events/?cursor=5", "after"),
+    ],
+)
+def test_a_misspelt_filter_does_not_list_every_row(api, query, meant):
+    answer = api.get(f"/api/v1/{query}")
+    assert answer.status_code == 400
+    assert f"Did you mean `{meant}`?" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "cjur/processamentos/?estado=novo&estado=falho",
+        "operations/?reference=a&reference=b",
+        "windows/?category=CREDIT&category=DEBIT",
+        "events/?channel=operations.masse&channel=operations.cycle-de-vie",
+    ],
+)
+def test_a_filter_with_two_values_does_not_drop_the_first(api, query):
+    assert "more than one value" in api.get(f"/api/v1/{query}").json()["detail"]
+
+
+def test_every_list_takes_what_clients_add_to_an_address(api, institution):
+    lists = [one.address for one in routes() if getattr(one.view, "actions", {}).get("get") == "list"]
+    added = "?_=1700000000&t=1&format=json&page=1&page_size=50&ordering=id&limit=5&limit=9&cursor="
+    assert len(lists) > 15
+    assert [address for address in lists if api.get(address + added).status_code != 200] == []
+    assert api.get("/api/v1/operations/?state=close&state=close").status_code == 200
+    assert api.get(f"{EVENTS}?after=0&after=5&cursor=5").status_code == 200

@@ -5,6 +5,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from slc.kernel import money
+from slc.kernel.errors import Invalid, printable
+
+
+def misnamed(name: str, meant: str) -> Invalid:
+    return Invalid(
+        printable(name, 50), _("There is no such field. Did you mean `%(name)s`?") % {"name": meant}
+    )
 
 
 @extend_schema_field({"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]{1,2})?$", "example": "150.25"})

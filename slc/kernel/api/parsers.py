@@ -1,14 +1,15 @@
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import IO, Any
 
 import msgspec
 from django.utils.translation import gettext as _
 from rest_framework.parsers import BaseParser
+from rest_framework.request import Request
 
-from slc.kernel.errors import Invalid, TooLarge
-from slc.kernel.json_names import once_each, refuse_repeats
+from slc.kernel.errors import Invalid, TooLarge, printable
+from slc.kernel.json_names import Repeated, once_each, refuse_repeats
 
 MEGABYTE = 1024 * 1024
 MAX_MEMBERS = 100
@@ -34,6 +35,14 @@ def decode(body: bytes, shape: Any = Any) -> Any:
         return value
 
 
+def peek(request: Request) -> dict[str, Any]:
+    """Return the members of a small JSON body, for a route that takes any body. It is left to be parsed."""
+    if 0 < declared_size(request) <= MEGABYTE:
+        with suppress(Invalid):
+            return decode(request.body, dict[str, Any])
+    return {}
+
+
 class _Name:
     """Equal to no other, so that a name written twice stays twice."""
 
@@ -53,6 +62,16 @@ def members(body: bytes) -> dict[str, msgspec.Raw]:
     with _valid_json():
         found = msgspec.json.decode(body, type=dict[_Name, msgspec.Raw], dec_hook=name_of)
     return once_each((name.text, raw) for name, raw in found.items())
+
+
+def one_value_each(*forms: Any, among: Container[str] | None = None) -> dict[str, Any]:
+    """Return the values of forms or queries, or raise Invalid. To keep the last would drop the others."""
+    pairs = ((name, value) for form in forms for name in form for value in form.getlist(name))
+    try:
+        return once_each(pair for pair in pairs if among is None or pair[0] in among)
+    except Repeated as repeated:
+        message = _("This came with more than one value. Send one.")
+        raise Invalid(printable(repeated.name, 50), message) from None
 
 
 @contextmanager

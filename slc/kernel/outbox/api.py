@@ -7,6 +7,8 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from slc.kernel.access.roles import Scope
+from slc.kernel.api.fields import misnamed
+from slc.kernel.api.filtering import check_filters
 from slc.kernel.api.views import checked
 from slc.kernel.outbox import feed
 
@@ -37,6 +39,10 @@ class FeedView(APIView):
 
     @extend_schema(operation_id="events_list", parameters=[FeedQuery], responses=EventPageSerializer)
     def get(self, request: Request) -> Response:
+        if "cursor" in request.query_params and "after" not in request.query_params:
+            # Ignored, it would start the feed again on every call.
+            raise misnamed("cursor", "after")
+        check_filters(request.query_params, ["channel"])
         query = checked(FeedQuery, request.query_params)
         limit = min(query["limit"], PAGE_LIMIT)
         rows = feed.read(after=query["after"], limit=limit + 1, channel=query["channel"])

@@ -85,6 +85,19 @@ def test_a_second_collective_for_the_event_serves_only_those_left_out(api):
     assert [outcome["partsAbsorbeesUpm"] for outcome in published(OUTCOMES)] == [10 * MILLION, 4 * MILLION]
 
 
+@pytest.mark.parametrize("body", [{"outcome": "FAILED"}, {"status": "FAILED"}])
+def test_a_collective_reported_as_failed_is_not_closed_as_paid(api, body):
+    answer = post(api, [holder(1, MILLION)])
+    finished(api, answer)
+    settle = f"/api/v1/collectives/{answer.json()['id']}/settle/"
+
+    assert (api.post(settle, body).status_code, Operation.objects.get().state) == (400, "validee")
+    assert (api.post(settle, {"outcome": "SETTLED"}).status_code, Operation.objects.get().state) == (
+        200,
+        "close",
+    )
+
+
 def test_one_call_settles_a_whole_collective(api):
     answer = post(api, [holder(n, MILLION) for n in range(4)])
     settle = f"/api/v1/collectives/{answer.json()['id']}/settle/"

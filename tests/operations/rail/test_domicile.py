@@ -66,6 +66,7 @@ def test_a_final_answer_parks_at_once(rail, notice, act):
 def test_after_unparking_staff_may_answer_with_a_failure_code(rail, notice, act):
     operation = notice("domicile_final")
     assert act(operation, "unpark", failure_code="00").status_code == 400
+    assert "`failure_code`" in act(operation, "unpark", occurrence="06").json()["detail"]
     assert act(operation, "unpark", failure_code="06").status_code == 200
     rail.run("2027-03-01 14:10")
     assert list(Answer.objects.values_list("occurrence", "state")) == [("06", "accepted")]
