@@ -104,7 +104,8 @@ def publish(configuration: Configuration, *, actor: Actor, now: datetime, seen: 
         raise Conflict(_("Only a draft can be published."))
     current = in_force(configuration.family)
     if seen not in ("", str(current.version)):
-        raise Conflict(changed_meanwhile(current.version))
+        message = _("Version %(version)s is in force now. Compare with it before you publish.")
+        raise Conflict(message % {"version": current.version})
     configuration.replaced, configuration.published_at = current, now
     _switch(current, configuration)
     trail.record("configuration.published", configuration, actor=actor, now=now)

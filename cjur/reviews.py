@@ -39,7 +39,8 @@ def decide(
         raise Conflict(_("Only a classified movement can be reviewed."))
     before = (processing.result or {})["tipo"]
     if seen not in ("", before):
-        raise Conflict(changed_meanwhile(before))
+        message = _("The outcome is “%(outcome)s” now. Check it before you confirm.")
+        raise Conflict(message % {"outcome": Outcome(before).label})
     Review.objects.filter(processing=processing, closed_at=None).update(closed_at=now, closed_by=actor.name)
     clear(alerts.REVIEW, processing.pk, now=now)
     action = "processing.confirmed" if outcome == before else "processing.overruled"

@@ -98,6 +98,17 @@ class ProcessSerializer(serializers.Serializer):
 class DecisionSerializer(serializers.Serializer):
     tipo = CodeField(Outcome.values)
     motivo = serializers.CharField(max_length=500, help_text="For the audit trail. No personal data.")
+    tipo_visto = CodeField(
+        Outcome.values, default="", help_text="The `tipo` that you saw; 409 if it has changed."
+    )
+
+
+class PublicationSerializer(serializers.Serializer):
+    versao_vigente = serializers.IntegerField(
+        min_value=1,
+        required=False,
+        help_text="The version that you compared with; 409 if another is in force.",
+    )
 
 
 class ConfigurationSerializer(serializers.Serializer):
@@ -110,6 +121,17 @@ class ConfigurationSerializer(serializers.Serializer):
     criada_em = serializers.DateTimeField(source="created_at", read_only=True)
     publicada_em = serializers.DateTimeField(source="published_at", read_only=True, allow_null=True)
     vigente = serializers.BooleanField(source="in_force", read_only=True)
+
+
+class DifferenceSerializer(serializers.Serializer):
+    item = serializers.CharField()
+    antes = serializers.CharField(source="before", allow_null=True)
+    depois = serializers.CharField(source="after", allow_null=True)
+
+
+class ComparisonSerializer(serializers.Serializer):
+    versao_vigente = serializers.IntegerField()
+    diferencas = DifferenceSerializer(many=True, help_text="Words for a person, in the request's language.")
 
 
 class ChangeSerializer(serializers.Serializer):

@@ -5,11 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cjur import configuring, processing, reviews, selectors, trials
+from cjur import comparing, configuring, processing, reviews, selectors, trials
 from cjur.api import filters, serializers
 from cjur.models import Configuration, Delivery, Processing
 from slc.kernel import clock
 from slc.kernel.access.roles import Scope
+from slc.kernel.api.parsers import peek
 from slc.kernel.api.views import ScopedViewSet, checked
 from slc.kernel.errors import NotFound
 
@@ -40,7 +41,8 @@ class ProcessingViewSet(CjurViewSet):
     def decide(self, request: Request, pk: str) -> Response:
         """Confirm or overrule the classification."""
         chosen, data = self.get_object(), checked(serializers.DecisionSerializer, request.data)
-        reviews.decide(chosen.pk, data["tipo"], note=data["motivo"], actor=self.actor, now=clock.now())
+        asked = {"note": data["motivo"], "seen": data["tipo_visto"]}
+        reviews.decide(chosen.pk, data["tipo"], **asked, actor=self.actor, now=clock.now())
         return self.retrieve(request)
 
 
@@ -72,11 +74,23 @@ class ConfigurationViewSet(CjurViewSet):
         """Show what this version would change in the latest events. Nothing is stored."""
         return Response(serializers.TrialSerializer(trials.try_out(self.get_object(), now=clock.now())).data)
 
-    @extend_schema(request=None)
+    @extend_schema(responses=serializers.ComparisonSerializer)
+    @action(detail=True, url_path="diferencas")
+    def differences(self, request: Request, pk: str) -> Response:
+        """What this version would change in the one in force."""
+        proposed = self.get_object()
+        current = configuring.in_force(proposed.family)
+        comparison = {"versao_vigente": current.version, "diferencas": comparing.compare(current, proposed)}
+        return Response(serializers.ComparisonSerializer(comparison).data)
+
+    @extend_schema(request=serializers.PublicationSerializer)
     @action(detail=True, methods=["post"], url_path="publicar")
     def publish(self, request: Request, pk: str) -> Response:
         """Put a draft in force."""
-        configuring.publish(self.get_object(), actor=self.actor, now=clock.now())
+        draft, data = self.get_object(), checked(serializers.PublicationSerializer, peek(request))
+        configuring.publish(
+            draft, seen=str(data.get("versao_vigente", "")), actor=self.actor, now=clock.now()
+        )
         return self.retrieve(request)
 
     @extend_schema(request=None)

@@ -76,6 +76,16 @@ def test_other_roles_are_kept_out(api_as, method, path):
     assert getattr(api_as("operator"), method)(f"{URL}{path}/").status_code == 403
 
 
+def test_an_overruling_does_not_undo_one_that_its_sender_has_not_seen(court, api):
+    address = f"{URL}processamentos/{court.treat().pk}/"
+    first, second = (
+        api.post(f"{address}revisar/", {"tipo": outcome, "tipo_visto": "PROCEDENTE", "motivo": "Lida"})
+        for outcome in ("ACORDO", "NAO_SENTENCA")
+    )
+    assert (first.status_code, second.status_code) == (200, 409)
+    assert api.get(address).json()["sentenca"]["tipo"] == "ACORDO"
+
+
 def test_the_overview_counts_and_keeps_its_published_contract(court, hub, api, settings):
     settings.SLC_CJUR_MAX_ATTEMPTS = 1
     court.treat()

@@ -117,6 +117,45 @@ def test_a_value_that_is_no_number_is_not_taken_for_a_repeat(court, tmp_path):
         _run("cjur_config", "draft", "retencao", path)
 
 
+@pytest.fixture
+def stale(court, clock):
+    """A draft made before a colleague published version 3."""
+    mine, theirs = (
+        configuring.draft("retencao", {"dias": n}, actor=SYSTEM, now=clock.now) for n in (30, 400)
+    )
+    configuring.publish(theirs, actor=SYSTEM, now=clock.now)
+    return mine
+
+
+def test_the_command_shows_what_a_draft_undoes_and_replaces_only_the_version_named(stale):
+    assert _run("cjur_config", "diff", "retencao", 2).splitlines() == [
+        "dias: 400 -> 30",
+        "Differences from version 3, which is in force: 1.",
+    ]
+    for seen in (0, 1):
+        with pytest.raises(CommandError, match="Version 3 is in force"):
+            _run("cjur_config", "publish", "retencao", 2, f"--replacing={seen}")
+    assert "version 2: in force" in _run("cjur_config", "publish", "retencao", 2, "--replacing=3")
+
+
+def test_the_api_shows_what_a_draft_undoes_and_replaces_only_the_version_named(stale, api):
+    address = f"{URL}{stale.pk}/"
+    assert api.get(f"{address}diferencas/").json() == {
+        "versao_vigente": 3,
+        "diferencas": [{"item": "dias", "antes": "400", "depois": "30"}],
+    }
+    answers = [api.post(f"{address}publicar/", {"versao_vigente": seen}) for seen in ("x", 1, 3)]
+    assert [answer.status_code for answer in answers] == [400, 409, 200]
+
+
+def test_the_api_gives_a_rule_as_text_and_not_as_markup(court, api):
+    rule = {"comeca_com": "Pleito <acolhido> & pago", "tipo": "ACORDO"}
+    drafted = api.post(URL, {"familia": "frases", "conteudo": {"regras": [rule]}}).json()
+    assert api.get(f"{URL}{drafted['id']}/diferencas/").json()["diferencas"] == [
+        {"item": "Rule 1", "antes": None, "depois": "comeca_com: Pleito <acolhido> & pago; tipo: ACORDO"}
+    ]
+
+
 def test_trying_a_retention_counts_the_bodies_that_it_would_erase(court, clock, api):
     court.treat()
     clock.advance(days=8)

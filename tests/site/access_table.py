@@ -103,7 +103,7 @@ API = {
         "events": "UIX",
         "webhooks webhooks/* webhook-deliveries webhook-deliveries/*": "IX",
         "cjur/processamentos cjur/processamentos/* cjur/entregas cjur/entregas/* cjur/processos/*": "LX",
-        "cjur/configuracoes cjur/configuracoes/* cjur/visao-geral": "LX",
+        "cjur/configuracoes cjur/configuracoes/* cjur/configuracoes/*/diferencas cjur/visao-geral": "LX",
     },
     "post": {
         "alerts/*/acknowledge": "OACKLIX",

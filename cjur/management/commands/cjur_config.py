@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from cjur import configuring, families, trials
+from cjur import comparing, configuring, families, trials
 from cjur.families import Family
 from cjur.models import Configuration
 from slc.kernel import clock
@@ -13,21 +13,23 @@ from slc.kernel.errors import Refusal
 
 
 class Command(BaseCommand):
-    help = "List, show, draft, try, publish and roll back versions of CJUR's configuration families."
+    help = "List, show, draft, compare, try, publish and roll back versions of CJUR's configuration families."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         actions.add_parser("list", help="every version of every family")
         show = actions.add_parser("show", help="print a version's content, by default the one in force")
         draft = actions.add_parser("draft", help="store a JSON file as the next version")
+        diff = actions.add_parser("diff", help="show how a version differs from the one in force")
         trial = actions.add_parser("try", help="show what a version would change in past events")
         publish = actions.add_parser("publish", help="put a draft in force")
         rollback = actions.add_parser("rollback", help="return to the version that the one in force replaced")
-        for action in (show, draft, trial, publish, rollback):
+        for action in (show, draft, diff, trial, publish, rollback):
             action.add_argument("family", choices=Family.values)
         show.add_argument("number", type=int, nargs="?", metavar="version")
-        for action in (trial, publish):
+        for action in (diff, trial, publish):
             action.add_argument("number", type=int, metavar="version")
+        publish.add_argument("--replacing", type=int, metavar="version", help="refuse if another is in force")
         draft.add_argument("file", type=Path)
         draft.add_argument("--owner", default="", help="the code of the team that answers for the family")
 
@@ -46,6 +48,8 @@ class Command(BaseCommand):
         match action:
             case "show":
                 return [json.dumps(chosen.content, indent=2, ensure_ascii=False)]
+            case "diff":
+                return _differences(chosen)
             case "try":
                 trial = trials.try_out(chosen, now=now)
                 return [
@@ -59,7 +63,8 @@ class Command(BaseCommand):
                     chosen.family, content, owner=options["owner"], actor=SYSTEM, now=now
                 )
             case "publish":
-                configuring.publish(chosen, actor=SYSTEM, now=now)
+                seen = options.get("replacing")
+                configuring.publish(chosen, seen="" if seen is None else str(seen), actor=SYSTEM, now=now)
             case "rollback":
                 chosen = configuring.roll_back(chosen, actor=SYSTEM, now=now)
         return [_summary(chosen)]
@@ -72,6 +77,15 @@ def _find(family: str, version: int | None) -> Configuration:
         return Configuration.objects.get(family=family, version=version)
     except Configuration.DoesNotExist:
         raise CommandError(f"{family} has no version {version}.") from None
+
+
+def _differences(proposed: Configuration) -> list[str]:
+    current = configuring.in_force(proposed.family)
+    found = comparing.compare(current, proposed)
+    return [
+        *(f"{item}: {before or 'absent'} -> {after or 'absent'}" for item, before, after in found),
+        f"Differences from version {current.version}, which is in force: {len(found)}.",
+    ]
 
 
 def _summary(row: Configuration) -> str:
