@@ -1,4 +1,4 @@
-// What the product adds to Unfold's pages: the search shortcut, keyboard access, and Today's refresh.
+// What the product adds to Unfold's pages: keyboard access, a guard on double clicks, and Today's refresh.
 "use strict";
 
 document.addEventListener("keydown", (event) => {
@@ -19,6 +19,16 @@ document.addEventListener(
   },
   { capture: true },
 );
+
+// A double click would run a command twice, and show only the second answer: a refusal, or another secret.
+// The guard lapses, so that a request that was stopped can be sent again.
+const SENDING_MS = 5000;
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  if (!event.target.matches(".slc-command")) return;
+  if (event.timeStamp - sentAt < SENDING_MS) event.preventDefault();
+  else sentAt = event.timeStamp;
+});
 
 // Unfold opens the filters and the user's menu from elements that a keyboard cannot reach.
 function reachByKeyboard() {

@@ -1,6 +1,7 @@
 """What the legal team does, by clicking, in both languages."""
 
 from cjur import configuring
+from cjur.models import Configuration
 from tests.cjur.court import CNJ, fresh
 
 
@@ -18,6 +19,16 @@ def test_two_people_take_the_same_review_item(desk, language, user, court):
     assert fresh(row).sentence.outcome == "ACORDO"
     today = second.visit("/admin/")
     assert today.shows("Settlement approved") and not today.shows("Other sentence")
+
+
+def test_a_double_click_runs_a_command_once(desk, user, court):
+    page = f"/admin/cjur/configuration/{configuring.in_force('aviso').pk}/do/draft/"
+    lawyer, posts = desk("en", user("legal")).visit(page), []
+    lawyer.page.on("request", lambda request: posts.append(request.method == "POST"))
+    with lawyer.page.expect_navigation():
+        confirm = lawyer.page.get_by_role("button", name="Confirm")
+        confirm.evaluate("(button) => { button.click(); setTimeout(() => button.click(), 20) }")
+    assert (sum(posts), Configuration.objects.filter(family="aviso").count()) == (1, 2)
 
 
 def test_a_term_is_drafted_published_and_rolled_back(desk, language, user, court):
