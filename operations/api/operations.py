@@ -72,16 +72,15 @@ class DocumentFilter(filters.CharFilter):
         return super().filter(qs, value)
 
 
-def _rail_states() -> Any:
-    # By the relation, since this package may not import the rail.
-    return get_model_field(Operation, "transfer__state").choices
+# By the relation, since this package may not import the rail.
+_RAIL_STATES = get_model_field(Operation, "transfer__state").choices
 
 
 class OperationFilter(filters.FilterSet):
     merchant_document = DocumentFilter()
     collective = filters.UUIDFilter("collective_id")
     case = filters.UUIDFilter("case_id")
-    rail_state = filters.ChoiceFilter("transfer__state", choices=_rail_states)
+    rail_state = filters.ChoiceFilter("transfer__state", choices=_RAIL_STATES)
     nuliquid = filters.CharFilter("transfer__nuliquid")
     control_number = filters.CharFilter("transfer__control_number")
     file = filters.NumberFilter("transfer__file_id", min_value=0, max_value=2**63 - 1, decimal_places=0)

@@ -62,6 +62,12 @@ def test_a_dry_run_in_the_body_of_an_action_is_refused(api, submit, media, asked
     assert (answer.status_code, fresh(operation).state) == (400, "garnie")
 
 
+def test_a_second_value_does_not_turn_a_dry_run_off(api, submit):
+    operation, body = submit(hold=True), '{"dry_run": true, "dry_run": false}'
+    answer = api.generic("POST", f"{URL}{operation.pk}/validate/", body, content_type=JSON)
+    assert (answer.status_code, fresh(operation).state) == (400, "garnie")
+
+
 def test_a_dry_run_in_the_body_of_an_order_or_a_batch_is_refused(api):
     batch = {"reference": "b", "kind": "BATCH", "operations": [order()]}
     for address, body in ((URL, order()), ("/api/v1/collectives/", batch)):

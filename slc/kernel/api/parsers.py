@@ -1,5 +1,5 @@
 from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from typing import IO, Any
 
@@ -37,10 +37,13 @@ def decode(body: bytes, shape: Any = Any) -> Any:
 
 def peek(request: Request) -> dict[str, Any]:
     """Return the members of a small JSON body, for a route that takes any body. It is left to be parsed."""
-    if 0 < declared_size(request) <= MEGABYTE:
-        with suppress(Invalid):
-            return decode(request.body, dict[str, Any])
-    return {}
+    try:
+        found = decode(request.body) if 0 < declared_size(request) <= MEGABYTE else None
+    except Repeated:
+        raise
+    except Invalid:
+        return {}
+    return found if isinstance(found, dict) else {}
 
 
 class _Name:
