@@ -12,6 +12,7 @@ from cjur import families
 from cjur.classification.outcomes import Outcome
 from cjur.families import Family
 from cjur.models import Configuration
+from slc.kernel.admin.panels import details
 
 
 class Stored(str):
@@ -67,4 +68,4 @@ def _rules(*contents: Any) -> Iterator[Difference]:
 
 def _rule(rule: dict[str, Any]) -> Stored:
     told = {name: ", ".join(value) if isinstance(value, list) else value for name, value in rule.items()}
-    return Stored("; ".join(f"{name}: {value}" for name, value in sorted(told.items())))
+    return Stored(details(dict(sorted(told.items()))))

@@ -5,7 +5,6 @@ import itertools
 import json
 import time
 
-import lxml.html
 from django.test import Client
 
 from cjur import processing
@@ -75,11 +74,6 @@ class Court:
 
 def fresh(row):
     return type(row).objects.get(pk=row.pk)
-
-
-def fields_of(answer):
-    """Return what a command's page would post, untouched."""
-    return dict(lxml.html.fromstring(answer.text).find_class("slc-command")[0].fields)
 
 
 def stages(row):

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from cjur import configuring, selectors
 from cjur.models import CourtPeriod, Delivery
 from slc.kernel.alerts.models import Alert
-from tests.cjur.court import CNJ, DENIED, OTHER_CNJ, fields_of, fresh
+from tests.cjur.court import CNJ, DENIED, OTHER_CNJ, fresh
+from tests.fixtures.kernel import fields_of
 
 URL = "/admin/cjur/"
 LISTS = [

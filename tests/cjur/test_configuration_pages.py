@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cjur import configuring
 from slc.kernel.access.actors import SYSTEM
-from tests.cjur.court import fields_of
+from tests.fixtures.kernel import fields_of
 
 URL = "/admin/cjur/configuration/"
 LABOUR = {"tribunal": "5", "responsavel": "trabalhista"}

@@ -1,8 +1,7 @@
-import re
-
 import pytest
 
 from operations.models import Case, MerchantBlock, Operation
+from tests.fixtures.kernel import fields_of
 from tests.fixtures.rail import fresh, states
 
 LIST = "/admin/operations/operation/"
@@ -40,9 +39,8 @@ def test_each_showing_of_the_correction_form_takes_back_once(rail, submit, staff
     operator, operation = staff("operator"), submit(category="ANTICIPATION")
     rail.run()
     for cases in (1, 2):
-        page = operator.get(f"{LIST}{operation.pk}/do/correct/").text
-        hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page))
-        typed = {**hidden, "nature": "COMPENSATION", "reason": "OTHER", "amount": "10.00"}
+        shown = fields_of(operator.get(f"{LIST}{operation.pk}/do/correct/"))
+        typed = {**shown, "nature": "COMPENSATION", "reason": "OTHER", "amount": "10.00"}
         first, second = (do(operator, operation, "correct", **typed) for _ in range(2))
         assert (Case.objects.count(), second["Location"]) == (cases, first["Location"])
 
