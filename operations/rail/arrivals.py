@@ -1,6 +1,7 @@
 """Storing what arrives. Bytes are committed before they are acknowledged, opened or parsed."""
 
 import hashlib
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from django.db import transaction
 
 from operations.rail import alerts, dead_letters
 from operations.rail.archive import journal
-from operations.rail.models import File, TransportName
+from operations.rail.models import DeadLetter, File, TransportName
 from operations.rail.transports.base import Reply
 from operations.rail.transports.directory import Directory
 from slc.kernel import ticks
@@ -78,6 +79,18 @@ def collect(*, now: datetime) -> int:
     else:
         clear(alerts.UNREACHABLE, "inbound", now=now)
     return taken
+
+
+def unread_about(file: File) -> list[str]:
+    """Return the names of the returns to an outbound file that wait for a worker, or as dead letters."""
+    waiting = File.objects.filter(direction=File.Direction.INBOUND, due_at__isnull=False).values_list("name")
+    buried = DeadLetter.objects.filter(state=DeadLetter.State.OPEN).values_list("file__name")
+    names = []
+    # The folder comes first: a return leaves it only once it is stored. Not every transport has one.
+    with suppress(OSError):
+        names += [path.name for path in Directory().arrivals()]
+    names += [name for (name,) in waiting.union(buried)]
+    return sorted(name for name in names if name.upper().startswith(f"{file.name.upper()}_"))
 
 
 def _take(path: Path, now: datetime) -> None:

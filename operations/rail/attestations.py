@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from operations.rail import outcomes, verdicts
+from operations.rail import arrivals, outcomes, verdicts
 from operations.rail.archive import guard
 from operations.rail.models import Attestation, File, TransportName
 from operations.rail.transmission import silence
@@ -14,11 +15,18 @@ from operations.rail.transports import TRANSPORTS
 from slc.kernel.access.actors import Actor
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict, Invalid
+from slc.nuclea.codes import REPEAT
 from slc.nuclea.values import Accepted
 
 
 def is_in_doubt(file: File) -> bool:
     return bool(file.category) and file.state in (File.State.SENDING, File.State.SENT)
+
+
+def was_seen(file: File) -> bool:
+    """Tell whether Núclea is known to have had the file, which it may still have dropped."""
+    repeated = any(REPEAT.intersection(offer.codes) for offer in outcomes.real_offers(file))
+    return repeated or file.state == File.State.SENT
 
 
 @transaction.atomic
@@ -48,6 +56,7 @@ def propose(
         nuliquids=dict(nuliquids or {}),
         evidence=evidence,
         offers=len(outcomes.real_offers(file)),
+        known=_known(file),
         author=actor.person,
         proposed_by=actor.name,
         proposed_at=now,
@@ -63,11 +72,8 @@ def approve(attestation: Attestation, *, actor: Actor, now: datetime) -> None:
     _decide(attestation, Attestation.State.APPROVED, actor, now)
     if attestation.outcome == Attestation.Outcome.RECEIVED:
         _received(file, attestation, actor, now)
-    elif len(outcomes.real_offers(file)) != attestation.offers:
-        raise Conflict(_("The file was offered again after Núclea was asked. Ask again."))
-    elif TRANSPORTS[TransportName.DIRECTORY].holds(file):
-        raise Conflict(_("The file is still in the outbound folder, where Núclea may yet collect it."))
     else:
+        _require_no_other_sign(file, attestation)
         outcomes.void(file, actor=actor, now=now)
 
 
@@ -85,6 +91,37 @@ def _in_doubt(file_id: int) -> File:
     if not is_in_doubt(file):
         raise Conflict(_("This file's outcome is not in doubt."))
     return file
+
+
+def _known(file: File) -> dict[str, Any]:
+    """Return what is known of a locked file's fate. A return that only repeats another leaves it the same."""
+    return {
+        "state": file.state,
+        "offers": [[offer.outcome, offer.codes] for offer in outcomes.real_offers(file)],
+        "unanswered": len(outcomes.unanswered(file)),
+        "told_taken": _told_taken(file, Attestation.State.APPROVED),
+    }
+
+
+def _told_taken(file: File, state: str) -> int:
+    return file.attestations.filter(outcome=Attestation.Outcome.RECEIVED, state=state).count()
+
+
+def _require_no_other_sign(file: File, attestation: Attestation) -> None:
+    """Refuse to send a file's payments again on a word that anything since, or unread, could contradict."""
+    if len(outcomes.real_offers(file)) != attestation.offers:
+        raise Conflict(_("The file was offered again after Núclea was asked. Ask again."))
+    if TRANSPORTS[TransportName.DIRECTORY].holds(file):
+        raise Conflict(_("The file is still in the outbound folder, where Núclea may yet collect it."))
+    if unread := arrivals.unread_about(file):
+        message = _(
+            "%(name)s may say that Núclea has the file. Let it be read, or deal with its dead letter."
+        )
+        raise Conflict(message % {"name": unread[0]})
+    if _known(file) != attestation.known:
+        raise Conflict(_("What is known of the file has changed since Núclea was asked. Ask again."))
+    if _told_taken(file, Attestation.State.PROPOSED):
+        raise Conflict(_("Another record says that Núclea has the file. Decline one of the two."))
 
 
 def _decide(attestation: Attestation, state: str, actor: Actor, now: datetime) -> None:

@@ -28,6 +28,27 @@ def download(file: File, call: Call) -> HttpResponse:
     return attachment(manual.download(file.pk, actor=call.actor, now=call.now), file.name)
 
 
+def _exchanges(file: File) -> list[Panel]:
+    offers = [
+        (
+            one.number,
+            one.offered_at,
+            one.get_transport_display(),
+            one.get_outcome_display(),
+            explained(" ".join(one.codes)),
+        )
+        for one in file.offers.order_by("-number")[:ROWS_SHOWN]
+    ]
+    returns = [
+        (link_to(one), one.created_at, state_badge(one, TONES), one.records)
+        for one in file.returns.order_by("pk")[:ROWS_SHOWN]
+    ]
+    return [
+        Panel(_("Offers"), [_("Offer"), _("When"), _("Transport"), _("Outcome"), _("Error codes")], offers),
+        Panel(_("Returns"), [_("File"), _("When"), _("State"), _("Records")], returns),
+    ]
+
+
 @admin.register(File)
 class FileAdmin(ScopedAdmin):
     read_scope = Scope.RAIL_READ
@@ -70,29 +91,12 @@ class FileAdmin(ScopedAdmin):
         return link_to(file.dead_letter, CAUSES.get(file.dead_letter.cause))
 
     def panels(self, request: HttpRequest, file: File) -> list[Panel]:
-        offers = [
-            (
-                one.number,
-                one.offered_at,
-                one.get_transport_display(),
-                one.get_outcome_display(),
-                explained(" ".join(one.codes)),
-            )
-            for one in file.offers.order_by("-number")[:ROWS_SHOWN]
-        ]
-        returns = [
-            (link_to(one), one.created_at, state_badge(one, TONES), one.records)
-            for one in file.returns.order_by("pk")[:ROWS_SHOWN]
-        ]
         recorded = [
             (link_to(one, one.get_outcome_display()), one.proposed_by, state_badge(one, TONES))
             for one in file.attestations.order_by("pk")
         ]
         return [
-            Panel(
-                _("Offers"), [_("Offer"), _("When"), _("Transport"), _("Outcome"), _("Error codes")], offers
-            ),
-            Panel(_("Returns"), [_("File"), _("When"), _("State"), _("Records")], returns),
+            *_exchanges(file),
             Panel(_("Recorded outcomes"), [_("Outcome"), _("Who"), _("State")], recorded),
             history_panel(file),
         ]
@@ -187,7 +191,7 @@ class AttestationAdmin(ScopedAdmin):
 
     def panels(self, request: HttpRequest, attestation: Attestation) -> list[Panel]:
         given = Panel(_("NUliquids"), [_("Control number"), "NUliquid"], list(attestation.nuliquids.items()))
-        return [given, history_panel(attestation.file)]
+        return [given, *_exchanges(attestation.file), history_panel(attestation.file)]
 
     @command(
         _("Approve"),

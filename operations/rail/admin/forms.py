@@ -1,10 +1,11 @@
 import re
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from operations.admin.forms import BLANK, EvidenceForm
-from operations.rail import answers, arrivals
+from operations.rail import answers, arrivals, attestations
 from operations.rail.admin.cells import explained
 from operations.rail.models import Attestation, TransportName
 from operations.rail.models.windows import PRODUCTS
@@ -62,13 +63,30 @@ class OutcomeForm(EvidenceForm):
         widget=forms.Textarea({"rows": 3}),
         help_text=_("Only if its RET is lost: a control number and its NUliquid on each line."),
     )
-    field_order = ["outcome", "evidence"]
+    dropped = forms.BooleanField(
+        label=_("Núclea had this file, and has told me since that it dropped it"), required=False
+    )
+    field_order = ["outcome", "dropped", "evidence"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not (self.subject and attestations.was_seen(self.subject)):
+            del self.fields["dropped"]
+
+    def clean(self) -> dict[str, Any]:
+        # The receipt may have come during the call to Núclea, or while this page was open.
+        data = self.cleaned_data
+        if not data.pop("dropped", True) and data.get("outcome") == Attestation.Outcome.NOT_RECEIVED:
+            self.add_error("dropped", _("The file's page shows that it reached Núclea. Ask again."))
+        return data
 
     def clean_nuliquids(self) -> dict[str, str]:
-        pairs = {}
+        pairs: dict[str, str] = {}
         for number, line in enumerate(self.cleaned_data["nuliquids"].splitlines(), 1):
             if pair := re.fullmatch(r"\W*([0-9]{20})\W+([0-9]{21})\W*", line):
-                pairs[pair[1]] = pair[2]
+                if pairs.setdefault(pair[1], pair[2]) != pair[2]:
+                    message = _("Line %(line)s gives a second NUliquid to a control number.")
+                    raise forms.ValidationError(message % {"line": number})
             elif line.strip():
                 message = _("Line %(line)s is not a 20-digit control number and a 21-digit NUliquid.")
                 raise forms.ValidationError(message % {"line": number})

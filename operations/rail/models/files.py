@@ -161,6 +161,8 @@ class Attestation(models.Model):
     evidence = models.TextField(_("evidence"))
     # How many offers the file had when Núclea was asked. A later one makes that answer stale.
     offers = models.PositiveIntegerField()
+    # What else was known of the file then. Any change makes that answer stale too.
+    known = models.JSONField(default=dict, db_default={}, blank=True)
     state = models.CharField(_("state"), choices=State.choices, default=State.PROPOSED)
     author = models.CharField()
     proposed_by = models.CharField(_("proposed by"))

@@ -15,22 +15,6 @@ from tests.fixtures.rail import fresh, outbound, states
 FILES = "/admin/rail/file/"
 
 
-@pytest.fixture
-def propose(actor, clock):
-    def make(outcome, **details):
-        author = actor("operator", "approver")
-        return attestations.propose(
-            outbound()[0].pk, outcome=outcome, evidence="Ticket 1", **details, actor=author, now=clock.now
-        )
-
-    return make
-
-
-@pytest.fixture
-def approve(actor, clock):
-    return lambda attestation: attestations.approve(attestation, actor=actor("approver"), now=clock.now)
-
-
 def test_silence_alerts_once_is_probed_and_builds_no_fresh_file(rail, submit):
     rail.simulator.add_scenario("silence", 1)
     operation = submit()
