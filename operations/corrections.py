@@ -110,8 +110,12 @@ def report_unpaid(ids: Collection[UUID], *, reason: str, actor: Actor, now: date
 
 
 @transaction.atomic(savepoint=False)
-def freeze(ids: Collection[UUID], *, actor: Actor, now: datetime) -> None:
-    """Stop every reissue that descends from these operations, whose results contradict each other."""
+def freeze(ids: Collection[UUID], *, actor: Actor, now: datetime) -> list[UUID]:
+    """Stop every reissue that descends from these operations, whose results contradict each other.
+
+    Returns, locked, the reissues that had left the queue, which only the rail can still stop.
+    """
+    left: list[UUID] = []
     while ids:
         list(locked(ids).values_list("pk"))
         cases = Case.objects.filter(db.AnyOf("operation", ids), nature=Nature.REGULARISATION)
@@ -122,6 +126,8 @@ def freeze(ids: Collection[UUID], *, actor: Actor, now: datetime) -> None:
         holds.place(
             ids, origin=HoldOrigin.OPERATIONNELLE, reason=Reason.CONTRADICTORY_RESULT, actor=actor, now=now
         )
+        left += among(ids).filter(state=State.VALIDEE).values_list("pk", flat=True)
+    return left
 
 
 def _was_paid(operation: Operation) -> bool:

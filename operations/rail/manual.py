@@ -27,6 +27,8 @@ def download(file_id: int, *, actor: Actor, now: datetime) -> bytes:
         actor.require(Scope.PERSONAL_READ, Scope.RAIL_OPERATE)
     if actor.can(Scope.RAIL_OPERATE) and can_carry(file):
         guard.require_level()
+        if transmission.may_repeat(file):
+            raise Conflict(_("This file must not be handed over: one of its payments may already be paid."))
         if offer := _offer_by_hand(file_id, actor, now):
             transmission.archive_offer(offer, now=now)
         else:

@@ -130,12 +130,21 @@ def contradict(ids: Collection[UUID], *, source: File, now: datetime) -> None:
     if not ids:
         return
     list(locked_operations(ids).values_list("pk"))
-    moves.among(ids).update(contradicted=True)
+    # A reissue that is in a file may yet be offered, come back to the queue, or fail and open a case.
+    reissues = moves.among(corrections.freeze(ids, actor=NUCLEA, now=now)).exclude(state=RailState.SETTLED)
+    marked = list(dict.fromkeys([*ids, *reissues.values_list("pk", flat=True)]))
+    moves.among(marked).update(contradicted=True)
     trail.record_many(
-        "rail.contradicted", "operation", ids, actor=NUCLEA, now=now, data={"file": source.name}
+        "rail.contradicted", "operation", marked, actor=NUCLEA, now=now, data={"file": source.name}
     )
-    corrections.freeze(ids, actor=NUCLEA, now=now)
-    raise_alert(alerts.CONTRADICTION, source.pk, now=now, file=source.name, operations=len(ids))
+    raise_alert(alerts.CONTRADICTION, source.pk, now=now, file=source.name, operations=len(marked))
+
+
+def report_unpaid(ids: Collection[UUID], *, reason: str, actor: Actor, now: datetime) -> None:
+    """Open a case for each of these. It is frozen at once where Núclea may have paid that debt otherwise."""
+    corrections.report_unpaid(ids, reason=reason, actor=actor, now=now)
+    doubtful = moves.among(ids).filter(contradicted=True)
+    corrections.freeze(list(doubtful.values_list("pk", flat=True)), actor=actor, now=now)
 
 
 def _spend_attempt(file: File, codes: list[str], now: datetime) -> None:

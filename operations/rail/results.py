@@ -9,7 +9,6 @@ from uuid import UUID
 
 from django.db import transaction
 
-from operations import corrections
 from operations.choices import TO_NUCLEA, Reason
 from operations.lifecycle import locked
 from operations.rail import dead_letters, moves, outcomes
@@ -160,7 +159,7 @@ def _record(outcome: dict[UUID, str], contradicted: dict[UUID, str], source: Fil
     move(failed, "bounce", changes={"settled_at": now}, each=("occurrence", failed))
     # A return after a payment opens a case too, which the contradiction then freezes.
     late = [pk for pk, code in contradicted.items() if code != PAID]
-    corrections.report_unpaid([*failed, *late], reason=Reason.RETURNED, actor=NUCLEA, now=now)
+    outcomes.report_unpaid([*failed, *late], reason=Reason.RETURNED, actor=NUCLEA, now=now)
     for pk, code in contradicted.items():
         moves.among([pk]).update(later_occurrence=code)
     outcomes.contradict(contradicted, source=source, now=now)

@@ -69,6 +69,11 @@ def parked() -> QuerySet[Transfer]:
     return Transfer.objects.filter(state=RailState.PARKED).order_by("pk")
 
 
+def contradicted() -> QuerySet[Transfer]:
+    """Return the transfers that are neither sent nor closed until an approver says which word is true."""
+    return Transfer.objects.filter(contradicted=True)
+
+
 def open_dead_letters() -> QuerySet[DeadLetter]:
     return DeadLetter.objects.filter(state__in=[DeadLetter.State.OPEN, DeadLetter.State.REPLAYING]).order_by(
         "pk"

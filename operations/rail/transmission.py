@@ -91,9 +91,9 @@ def _prepare(file: File, institution: Institution, schedule: Schedule) -> Offer 
     """Decide what a locked, due file needs. Whatever that is, the file is no longer due afterwards."""
     now, by_rest = schedule.now, file.transport == TransportName.REST
     carrier = TransportName.REST if by_rest else carrier_of_envelopes(institution)
-    if file.state == File.State.SEALED and (_is_stale(file, institution, schedule) or _may_repeat(file)):
+    if file.state == File.State.SEALED and (_is_stale(file, institution, schedule) or may_repeat(file)):
         outcomes.void(file, actor=SYSTEM, now=now)
-    elif file.state == File.State.SENDING and _may_repeat(file):
+    elif file.state == File.State.SENDING and may_repeat(file):
         file.update(due_at=None, retransmit=False, error="")
     elif not by_rest and TRANSPORTS[TransportName.DIRECTORY].holds(file):
         _wait_for_collection(file, now)
@@ -119,7 +119,7 @@ def _is_stale(file: File, institution: Institution, schedule: Schedule) -> bool:
     )
 
 
-def _may_repeat(file: File) -> bool:
+def may_repeat(file: File) -> bool:
     """Tell whether Núclea may have one of an order's records from another file, and so would pay it again."""
     is_order = file.settlement_date is not None
     return is_order and file.transfers.filter(contradicted=False).count() < file.records

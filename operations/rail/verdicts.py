@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from operations import corrections
 from operations.choices import Category, Reason
 from operations.lifecycle import locked
 from operations.rail import answers, moves, outcomes, receipts, results
@@ -179,4 +178,4 @@ class _Verdicts:
                 each=("codes", final),
                 note=self.note,
             )
-            corrections.report_unpaid(ids, reason=Reason.REFUSED, actor=self.actor, now=self.now)
+            outcomes.report_unpaid(ids, reason=Reason.REFUSED, actor=self.actor, now=self.now)

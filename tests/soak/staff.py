@@ -186,6 +186,9 @@ class Staff:
         said = {"outcome": "received" if file.name in numbers else "not_received", "evidence": "By phone."}
         if file.name in numbers and file.transport == "rest":
             said["receipt"] = numbers[file.name]
+        if file.name not in numbers:
+            for letter in rail.open_dead_letters().filter(file__name__startswith=file.name):
+                self._do("resolve", letter, dead_letters.resolve, letter.pk, reason="It was a refusal.")
         if self.world.ask(attestations.propose, file.pk, actor=OPERATOR, **said):
             proposed = rail.proposed_attestations().last()
             self._do(f"attest {said['outcome']}", file, attestations.approve, proposed, actor=APPROVER)

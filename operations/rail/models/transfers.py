@@ -94,6 +94,7 @@ class Transfer(models.Model):
             ),
             models.Index(fields=["state", "category", "settlement_date"], name="transfer_by_state"),
             models.Index(fields=["file"], condition=Q(file__isnull=False), name="transfer_by_file"),
+            models.Index(fields=["state"], condition=Q(contradicted=True), name="transfer_contradicted"),
         ]
         constraints = [
             models.UniqueConstraint(fields=["control_number"], name="one_transfer_per_control_number"),

@@ -99,6 +99,7 @@ def _work(now: datetime) -> dict[tuple[Scope, ...], list[Work]]:
             ),
         ],
         (Scope.APPROVE,): [
+            Work(_("Contradictory results"), "bad", rail.contradicted(), "contradicted__exact=1", "amount"),
             Work(
                 _("Operations to approve"),
                 "warning",
