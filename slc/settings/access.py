@@ -3,11 +3,11 @@
 from slc.settings.environment import env
 
 # Serve over HTTPS only: redirect to it, send HSTS, and mark cookies as secure.
-SLC_HTTPS = env.bool("SLC_HTTPS", default=True)
+SLC_HTTPS = env.flag("SLC_HTTPS", default=True)
 # How many of your own proxies stand before the web server and set X-Forwarded-For and -Proto.
-SLC_PROXY_COUNT = env.int("SLC_PROXY_COUNT", default=0)
+SLC_PROXY_COUNT = env.whole("SLC_PROXY_COUNT", default=0)
 # Hours after signing in at which a session ends.
-SLC_SESSION_HOURS = env.int("SLC_SESSION_HOURS", default=12)
+SLC_SESSION_HOURS = env.whole("SLC_SESSION_HOURS", default=12, least=1)
 
 # The OpenID Connect provider's issuer address. Empty turns that way of signing in off.
 SLC_OIDC_ISSUER = env.str("SLC_OIDC_ISSUER", default="")
@@ -17,7 +17,7 @@ SLC_OIDC_CLIENT_SECRET = env.str("SLC_OIDC_CLIENT_SECRET", default="")
 # The provider's name, as the sign-in button shows it.
 SLC_OIDC_NAME = env.str("SLC_OIDC_NAME", default="OpenID Connect")
 # Believe the provider's e-mail addresses even though it sends no `email_verified` claim.
-SLC_OIDC_TRUST_EMAIL = env.bool("SLC_OIDC_TRUST_EMAIL", default=False)
+SLC_OIDC_TRUST_EMAIL = env.flag("SLC_OIDC_TRUST_EMAIL", default=False)
 
 # No variable turns these two off; only `slc.settings.loopback` does.
 SLC_TOTP_REQUIRED = True

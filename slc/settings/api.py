@@ -5,7 +5,7 @@ from typing import Any
 from slc.settings.environment import env
 
 # Requests a minute for an API key that has no limit of its own.
-SLC_API_RATE_LIMIT = env.int("SLC_API_RATE_LIMIT", default=6000)
+SLC_API_RATE_LIMIT = env.whole("SLC_API_RATE_LIMIT", default=6000)
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["slc.kernel.api.authentication.BearerKeyAuthentication"],

@@ -3,10 +3,10 @@
 from slc.settings.environment import env
 
 # The secrets with which CJUR may sign, separated by commas: two during a rotation. With none, all get 401.
-SLC_CJUR_SECRETS = [secret.strip() for secret in env.list("SLC_CJUR_SECRETS", default=[])]
+SLC_CJUR_SECRETS = env.entries("SLC_CJUR_SECRETS")
 # Attempts at one court event before it stops and alerts. Twelve take about five hours.
-SLC_CJUR_MAX_ATTEMPTS = env.int("SLC_CJUR_MAX_ATTEMPTS", default=12)
+SLC_CJUR_MAX_ATTEMPTS = env.whole("SLC_CJUR_MAX_ATTEMPTS", default=12, least=1)
 # The Hub's base address; effects are posted to `efeitos` under it. Unset, they are only simulated.
 SLC_HUB_URL = env.str("SLC_HUB_URL", default="")
 # The service credential, sent to the Hub as a bearer token. Required with an address.
-SLC_HUB_CREDENTIAL = env.str("SLC_HUB_CREDENTIAL", default=env.NOTSET if SLC_HUB_URL else "")
+SLC_HUB_CREDENTIAL = env.credential("SLC_HUB_CREDENTIAL", required=bool(SLC_HUB_URL))

@@ -1,17 +1,20 @@
 """Django itself: apps, database, templates and languages."""
 
-from slc.settings.environment import ASSETS_DIR, env
+from urllib.parse import urlsplit
+
+from slc.settings.environment import AN_ADDRESS, ASSETS_DIR, env, only
 
 # Signs sessions and forms. Long, random, and the same on every machine.
 SECRET_KEY = env.str("SECRET_KEY")
 # The host names under which the product is served.
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=[])
+ALLOWED_HOSTS = env.entries("ALLOWED_HOSTS")
 # The PostgreSQL database, which holds all state.
-DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+_DATABASE = env.read("DATABASE_URL", env.db_url_config, AN_ADDRESS)
+DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 # Compiling a query costs more than any of ours takes to run. `options` in the URL replaces this.
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 # Redis wakes workers and counts requests. Losing it loses no work.
-REDIS_URL = env.str("REDIS_URL")
+REDIS_URL = env.read("REDIS_URL", only(str, lambda url: urlsplit(url).port != 0), AN_ADDRESS)
 
 DEBUG = False
 ROOT_URLCONF = "slc.site.urls"
@@ -96,7 +99,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 # The language of a browser that asks for neither of the two.
-LANGUAGE_CODE = env.str("SLC_LANGUAGE", default="pt-br")
+LANGUAGE_CODE = env.str("SLC_LANGUAGE", default="pt-br").strip().replace("_", "-").lower()
 LANGUAGES = [("pt-br", "Português (Brasil)"), ("en", "English")]
 FORMAT_MODULE_PATH = "slc.kernel.formats"
 TIME_ZONE = "America/Sao_Paulo"

@@ -7,11 +7,11 @@ CUSTODY = Configuration(
     # Where the key is: software, pkcs11, vault or aws-kms.
     backend=env.str("SLC_CUSTODY_BACKEND", default="software"),
     # Run as a service for a client: refuse to start unless the backend is vault or aws-kms.
-    saas=env.bool("SLC_SAAS", default=False),
+    saas=env.flag("SLC_SAAS", default=False),
     # A file, or a folder of files, with the authorities to which every certificate must chain.
     trust_roots=env.str("SLC_CUSTODY_TRUST_ROOTS", default=""),
     # Seconds to wait for Vault or AWS KMS.
-    timeout_seconds=env.float("SLC_CUSTODY_TIMEOUT_SECONDS", default=10),
+    timeout_seconds=env.seconds("SLC_CUSTODY_TIMEOUT_SECONDS", default=10),
     # software: the folder of key files.
     keys_folder=env.str("SLC_CUSTODY_KEYS_DIR", default=""),
     # software: the password of a key file that has no `<name>.password` beside it.

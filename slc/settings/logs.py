@@ -1,11 +1,12 @@
 """Logs go to standard error, one JSON object a line."""
 
+import logging
 from typing import Any
 
 from slc.settings.environment import env
 
 # The least level that is logged: DEBUG, INFO, WARNING or ERROR.
-SLC_LOG_LEVEL = env.str("SLC_LOG_LEVEL", default="INFO").upper()
+SLC_LOG_LEVEL = env.choice("SLC_LOG_LEVEL", logging.getLevelNamesMapping(), default="INFO")
 
 # Below WARNING these write a line at every tick, or the addresses, payloads and queries that they handle.
 _TALKATIVE = ("celery", "kombu", "django", "httpx", "httpcore", "urllib3", "botocore", "psycopg")

@@ -3,7 +3,7 @@
 from slc.settings.environment import env
 
 # `directory`, `rest` or `manual`. Staff can switch it in the admin, with no restart.
-SLC_TRANSPORT = env.str("SLC_TRANSPORT", default="directory")
+SLC_TRANSPORT = env.choice("SLC_TRANSPORT", ("directory", "rest", "manual"), default="directory")
 # The folder that the file-transfer agent serves. It holds `outbound/` and `inbound/`.
 SLC_EXCHANGE_DIR = env.str("SLC_EXCHANGE_DIR", default="")
 # The base address of Núclea's REST API, ending in `/api`.
@@ -14,16 +14,16 @@ SLC_NUCLEA_CLIENT_CERT = env.str("SLC_NUCLEA_CLIENT_CERT", default="")
 SLC_NUCLEA_CA_BUNDLE = env.str("SLC_NUCLEA_CA_BUNDLE", default="")
 # Where the domicile bank takes credits, and the bearer credential that it expects.
 SLC_DOMICILE_URL = env.str("SLC_DOMICILE_URL", default="")
-SLC_DOMICILE_CREDENTIAL = env.str("SLC_DOMICILE_CREDENTIAL", default="")
+SLC_DOMICILE_CREDENTIAL = env.credential("SLC_DOMICILE_CREDENTIAL")
 # Consecutive definite refusals that park an operation.
-SLC_TRANSMISSION_BUDGET = env.int("SLC_TRANSMISSION_BUDGET", default=20)
+SLC_TRANSMISSION_BUDGET = env.whole("SLC_TRANSMISSION_BUDGET", default=20)
 # The most payments in one file.
-SLC_RECORDS_PER_FILE = env.int("SLC_RECORDS_PER_FILE", default=50_000)
+SLC_RECORDS_PER_FILE = env.whole("SLC_RECORDS_PER_FILE", default=50_000, least=1)
 # How long a file may go unanswered before it alerts and is probed.
-SLC_SILENCE_MINUTES = env.int("SLC_SILENCE_MINUTES", default=30)
+SLC_SILENCE_MINUTES = env.whole("SLC_SILENCE_MINUTES", default=30)
 # The envelope's version on the acquirer's leg, and on the RSFN (domicile answers and messages).
-SLC_ENVELOPE_VERSION = env.int("SLC_ENVELOPE_VERSION", default=2)
-SLC_RSFN_ENVELOPE_VERSION = env.int("SLC_RSFN_ENVELOPE_VERSION", default=3)
+SLC_ENVELOPE_VERSION = env.choice("SLC_ENVELOPE_VERSION", (2, 3), default=2)
+SLC_RSFN_ENVELOPE_VERSION = env.choice("SLC_RSFN_ENVELOPE_VERSION", (2, 3), default=3)
 # `CodMoeda` in files, and in REST requests.
 SLC_FILE_CURRENCY = env.str("SLC_FILE_CURRENCY", default="790")
 SLC_REST_CURRENCY = env.str("SLC_REST_CURRENCY", default="001")

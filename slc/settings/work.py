@@ -4,9 +4,9 @@ from slc.settings.core import REDIS_URL, TIME_ZONE
 from slc.settings.environment import env
 
 # Seconds between two ticks of the scheduler.
-SLC_TICK_SECONDS = env.float("SLC_TICK_SECONDS", default=5.0)
+SLC_TICK_SECONDS = env.seconds("SLC_TICK_SECONDS", default=5.0)
 # Seconds without a tick after which the scheduler counts as stalled.
-SLC_TICK_STALE_SECONDS = env.float("SLC_TICK_STALE_SECONDS", default=120.0)
+SLC_TICK_STALE_SECONDS = env.seconds("SLC_TICK_STALE_SECONDS", default=120.0)
 
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

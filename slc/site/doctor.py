@@ -4,6 +4,7 @@ import os
 import smtplib
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from difflib import get_close_matches
 from pathlib import Path
 
 import httpx
@@ -22,6 +23,7 @@ from operations.rail.schedule import Schedule
 from operations.rail.transports.base import TransportError
 from operations.rail.transports.rest import Rest
 from slc.kernel import db, ticks
+from slc.settings.environment import env
 from slc.site import health
 
 Findings = Iterator[Finding]
@@ -32,6 +34,7 @@ def examine(*, now: datetime) -> Iterator[tuple[str, Finding]]:
     """Yield each part's name with what was found. Parts kept in the database wait until it is usable."""
     parts: dict[str, Callable[[], Findings]] = {
         "settings": _settings,
+        "variables": _variables,
         "redis": _redis,
         "e-mail": _email,
         "services": _services,
@@ -108,6 +111,16 @@ def _settings() -> Findings:
             else "HTTPS is OFF, which suits a trial only."
         )
         yield Finding(True, f"Django's checks pass. {https}")
+
+
+def _variables() -> Findings:
+    """Find what was set in vain. A misspelt name leaves its default in force, and says nothing."""
+    unset = {name.removeprefix("SLC_"): name for name in env.asked if name not in os.environ}
+    for name in sorted(name for name in os.environ if name.startswith("SLC_") and name not in env.asked):
+        if near := get_close_matches(name.removeprefix("SLC_"), unset, n=1, cutoff=0.82):
+            yield Finding(False, f"{name} is not a setting. Did you mean {unset[near[0]]}?")
+    if not settings.SLC_REFERENCE_KEY:
+        yield Finding(False, "SLC_REFERENCE_KEY is empty, so an event's reference can be traced to its CPF.")
 
 
 def _redis() -> Findings:

@@ -101,6 +101,13 @@ def test_what_an_alert_quotes_stays_text(inbox, chat, alert):
     assert "<" not in text
 
 
+def test_a_malformed_address_is_shown_on_the_alert_and_holds_up_no_chat(inbox, chat, alert, settings):
+    settings.SLC_ALERT_EMAILS = ["desk@example.com legal@example.com"]
+    alert(severity=Severity.ERROR)
+    assert (notify(), len(chat.received)) == (1, 1)
+    assert Notice.objects.get(outlet="email").error == "ValueError"
+
+
 def test_an_outlet_that_is_down_is_retried_and_repeats_no_other(inbox, chat, alert, clock):
     inbox.refusing = True
     alert(severity=Severity.ERROR)

@@ -1,6 +1,7 @@
 """The doctor's bad news. The demo and production journeys show it finding nothing wrong."""
 
 import io
+import re
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -57,6 +58,23 @@ def test_each_broken_part_is_named(db, clock, settings, nowhere, tmp_path):
     ):
         assert cause in report
     assert "secret-path" not in report
+
+
+def test_a_variable_that_was_set_in_vain_is_named(db, nowhere, settings, monkeypatch):
+    meant = {
+        "SLC_APROVAL_LIMIT": "SLC_APPROVAL_LIMIT",
+        "SLC_HUB_ULR": "SLC_HUB_URL",
+        "SLC_CJUR_SECRET": "SLC_CJUR_SECRETS",
+        "SLC_HUB_CREDENTIAL_FILE": "SLC_HUB_CREDENTIAL",
+        "SLC_EMAIL_URL": "EMAIL_URL",
+    }
+    for name in (*meant, "SLC_CACHE_DIR", "SLC_SIMULATOR_URL", "SLC_SERVICE_HOST", "SLC_PORT"):
+        monkeypatch.setenv(name, "hunter2")
+    settings.SLC_REFERENCE_KEY = ""
+    report = failures()
+    assert dict(re.findall(r"(\w+) is not a setting. Did you mean (\w+)", report)) == meant
+    assert "SLC_REFERENCE_KEY is empty" in report
+    assert "hunter2" not in report
 
 
 def test_a_migration_that_waits_is_named(db, nowhere):

@@ -41,7 +41,8 @@ def send(outlet: str, alerts: Sequence[Alert]) -> None:
             _mail(alerts)
         else:
             _post(outlet, alerts)
-    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
+    # A malformed e-mail address raises ValueError, and must not hold up the other outlets.
+    except (OSError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise Undelivered(type(error).__name__) from error
 
 
