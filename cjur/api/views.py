@@ -87,7 +87,8 @@ class ConfigurationViewSet(CjurViewSet):
     @action(detail=True, methods=["post"], url_path="publicar")
     def publish(self, request: Request, pk: str) -> Response:
         """Put a draft in force."""
-        draft, data = self.get_object(), checked(serializers.PublicationSerializer, peek(request))
+        draft = self.get_object()
+        data = checked(serializers.PublicationSerializer, peek(request, strict=True))
         configuring.publish(
             draft, seen=str(data.get("versao_vigente", "")), actor=self.actor, now=clock.now()
         )

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -49,13 +50,20 @@ class FillingSerializer(serializers.Serializer):
     account = shapes.AccountSerializer()
 
 
+_STATUS_NAMES = ("status", "state", "result", "resultado", "situacao", "estado")
+_NOT_PAID = re.compile(
+    r"fail|falh|err|refus|recus|reje|return|devol|declin|cancel|pend|unpaid|not[ _]|n[aã]o[ _]", re.IGNORECASE
+)
+
+
 class SettlementSerializer(Deciding):
     decisive = "outcome"
     outcome = CodeField(["SETTLED", "FAILED"], default="SETTLED")
 
     def chooses_otherwise(self, name: str, value: Any) -> bool:
         unpaid = value is False and name in ("paid", "settled", "success")
-        return unpaid or super().chooses_otherwise(name, value)
+        reported = name.lower() in _STATUS_NAMES and isinstance(value, str) and bool(_NOT_PAID.match(value))
+        return unpaid or reported or super().chooses_otherwise(name, value)
 
 
 class ChainSerializer(serializers.Serializer):

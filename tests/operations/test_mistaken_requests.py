@@ -62,6 +62,28 @@ def test_a_dry_run_in_the_body_of_an_action_is_refused(api, submit, media, asked
     assert (answer.status_code, fresh(operation).state) == (400, "garnie")
 
 
+def test_a_dry_run_in_a_form_is_refused(api, submit):
+    operation = submit(hold=True)
+    address = f"{URL}{operation.pk}/validate/"
+    encoded = api.generic("POST", address, "dry_run=true", content_type="application/x-www-form-urlencoded")
+    multipart = api.post(address, {"dry_run": "true"}, format="multipart")
+    assert (encoded.status_code, multipart.status_code, fresh(operation).state) == (400, 400, "garnie")
+
+
+@pytest.mark.parametrize(
+    ("media", "body"),
+    [
+        ("multipart/form-data", "no boundary"),
+        ("application/x-www-form-urlencoded; charset=latin-1", "a=b"),
+        ("application/x-www-form-urlencoded", "a=b&" * 2000),
+    ],
+    ids=["no boundary", "not UTF-8", "too many fields"],
+)
+def test_an_action_that_needs_no_body_takes_a_broken_form(api, submit, media, body):
+    address = f"{URL}{submit(hold=True).pk}/validate/"
+    assert api.generic("POST", address, body, content_type=media).status_code == 200
+
+
 def test_a_second_value_does_not_turn_a_dry_run_off(api, submit):
     operation, body = submit(hold=True), '{"dry_run": true, "dry_run": false}'
     answer = api.generic("POST", f"{URL}{operation.pk}/validate/", body, content_type=JSON)
@@ -81,7 +103,16 @@ def test_an_action_that_needs_no_body_takes_any_other(api, submit, body):
 
 
 @pytest.mark.parametrize(
-    "body", [{"status": "FAILED"}, {"result": "failed"}, {"Outcome": "FAILED"}, {"paid": False}]
+    "body",
+    [
+        {"status": "FAILED"},
+        {"result": "failed"},
+        {"Outcome": "FAILED"},
+        {"paid": False},
+        {"status": "ERROR"},
+        {"Situacao": "devolvido"},
+        {"result": "not_paid"},
+    ],
 )
 def test_a_failure_under_another_name_is_not_taken_for_paid(submit, act, body):
     operation = submit(category="DISTRIBUTION")
@@ -95,6 +126,7 @@ def test_a_failure_under_another_name_is_not_taken_for_paid(submit, act, body):
     [
         {"reason": "OTHER", "receipt": "ted-123", "notify": False, "tags": ["FAILED"]},
         {"status": "SETTLED", "paid": True},
+        {"status": "OK", "result": "no error", "note": "Failed once"},
         {"outcome": "SETTLED", "first_attempt": "FAILED"},
     ],
 )

@@ -1,9 +1,11 @@
 from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import IO, Any
 
 import msgspec
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.http.multipartparser import MultiPartParserError
 from django.utils.translation import gettext as _
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
@@ -35,14 +37,21 @@ def decode(body: bytes, shape: Any = Any) -> Any:
         return value
 
 
-def peek(request: Request) -> dict[str, Any]:
-    """Return the members of a small JSON body, for a route that takes any body. It is left to be parsed."""
+def peek(request: Request, *, strict: bool = False) -> dict[str, Any]:
+    """Return the members of a small JSON body or form, for a route that takes any body, and leave it there.
+
+    With `strict`, an object that cannot be read is refused, since it may hold what decides.
+    """
     try:
         found = decode(request.body) if 0 < declared_size(request) <= MEGABYTE else None
     except Repeated:
         raise
     except Invalid:
-        return {}
+        if strict and request.body.lstrip(b"' \t\r\n").startswith(b"{"):
+            raise
+        found = None
+        with suppress(BadRequest, MultiPartParserError, SuspiciousOperation):
+            found = request._request.POST.dict()
     return found if isinstance(found, dict) else {}
 
 

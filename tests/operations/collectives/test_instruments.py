@@ -85,6 +85,16 @@ def test_a_second_collective_for_the_event_serves_only_those_left_out(api):
     assert [outcome["partsAbsorbeesUpm"] for outcome in published(OUTCOMES)] == [10 * MILLION, 4 * MILLION]
 
 
+@pytest.mark.parametrize("body", ["outcome=FAILED", '{"outcome": "FAILED",}', "'{outcome:FAILED}'"])
+def test_a_failure_that_curl_sends_as_a_form_does_not_close_a_collective(api, institution, body):
+    answer = post(api, [holder(1, MILLION)])
+    finished(api, answer)
+    settle, form = f"/api/v1/collectives/{answer.json()['id']}/settle/", "application/x-www-form-urlencoded"
+    assert api.generic("POST", settle, body, content_type=form).status_code == 400
+    assert Operation.objects.get().state == "validee"
+    assert api.generic("POST", settle, "receipt=1", content_type=form).status_code == 200
+
+
 @pytest.mark.parametrize("body", [{"outcome": "FAILED"}, {"status": "FAILED"}])
 def test_a_collective_reported_as_failed_is_not_closed_as_paid(api, body):
     answer = post(api, [holder(1, MILLION)])
