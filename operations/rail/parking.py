@@ -8,8 +8,12 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
-from operations.lifecycle import Operations, locked
+from operations import holds
+from operations.choices import HoldOrigin, Reason
+from operations.lifecycle import Operations, among, locked
 from operations.rail import alerts, moves, selectors
+from operations.rail.models import RailState
+from operations.rail.models.transfers import IN_FLIGHT
 from slc.kernel import money, ticks
 from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.alerts.services import clear, open_alerts, raise_alert
@@ -61,6 +65,15 @@ def clear_contradiction(operations: Operations, *, evidence: str, actor: Actor, 
     flagged = list(moves.among(ids).filter(contradicted=True).values_list("pk", flat=True))
     if not flagged:
         raise Conflict(_("This operation has no contradictory results."))
+    # The reissue of a case that is still frozen is suspended instead, or stays marked if it has left.
+    reissues = list(among(flagged).filter(case__frozen=True).values_list("pk", flat=True))
+    holds.place(
+        reissues, origin=HoldOrigin.OPERATIONNELLE, reason=Reason.CONTRADICTORY_RESULT, actor=actor, now=now
+    )
+    under_way = moves.among(reissues).filter(state__in=[*IN_FLIGHT, RailState.ACCEPTED])
+    left = set(under_way.values_list("pk", flat=True))
+    if not (flagged := [pk for pk in flagged if pk not in left]):
+        raise Conflict(_("Its case is frozen by contradictory results. Unfreeze that first."))
     moves.among(flagged).update(contradicted=False)
     trail.record_many(
         "rail.contradiction_cleared", "operation", flagged, actor=actor, now=now, data={"evidence": evidence}

@@ -103,6 +103,23 @@ def test_so_does_that_of_a_payment_which_an_earlier_file_may_pay(rail, submit):
     assert (states(operation)[1], operation.cases.get().frozen) == ("REFUSED", True)
 
 
+@pytest.mark.parametrize("back_in_the_queue", [False, True])
+def test_clearing_every_mark_at_once_does_not_send_it(
+    rail, original, reissue, contradict, clock, back_in_the_queue
+):
+    rail.simulator.add_scenario("refuse_transmission", 1)
+    rail.send()
+    contradict()
+    if back_in_the_queue:
+        rail.run()
+    call = {"evidence": "The first payment stands", "actor": SYSTEM, "now": clock.now}
+    parking.clear_contradiction([original.pk, reissue.pk], **call)
+    with pytest.raises(Conflict, match="no contradictory" if back_in_the_queue else "case is frozen"):
+        parking.clear_contradiction([reissue.pk], **call)
+    plans.unfreeze(reissue.case_id, **call)
+    assert payments(rail) == 1
+
+
 @pytest.mark.parametrize("owed", [False, True])
 def test_unfreezing_does_not_send_it_and_an_approver_can_drop_or_release_it(
     rail, reissue, contradict, clock, owed
