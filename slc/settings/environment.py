@@ -13,8 +13,8 @@ T = TypeVar("T")
 AN_ADDRESS = "an address. In its password, write # as %23, / as %2F and ? as %3F"
 
 _FLAGS = {
-    **dict.fromkeys(["true", "t", "yes", "y", "on", "ok", "enabled", "sim", "s", "verdadeiro"], True),
-    **dict.fromkeys(["false", "f", "no", "n", "off", "disabled", "nao", "não", "falso"], False),
+    **dict.fromkeys(["true", "1", "t", "yes", "y", "on", "ok", "enabled", "sim", "s", "verdadeiro"], True),
+    **dict.fromkeys(["false", "0", "f", "no", "n", "off", "disabled", "nao", "não", "falso"], False),
     **dict.fromkeys(["", "none", "null"], False),
 }
 # What a shell would have expanded. Taken as it stands, it would be a secret that anyone can guess.
