@@ -123,11 +123,16 @@ def freeze(ids: Collection[UUID], *, actor: Actor, now: datetime) -> list[UUID]:
         Case.objects.filter(pk__in=waiting).update(frozen=True)
         trail.record_many("case.frozen", "case", waiting, actor=actor, now=now)
         ids = list(Operation.objects.filter(case__in=cases).values_list("pk", flat=True))
-        holds.place(
-            ids, origin=HoldOrigin.OPERATIONNELLE, reason=Reason.CONTRADICTORY_RESULT, actor=actor, now=now
-        )
+        suspend_reissues(ids, actor=actor, now=now)
         left += among(ids).filter(state=State.VALIDEE).values_list("pk", flat=True)
     return left
+
+
+def suspend_reissues(ids: Collection[UUID], *, actor: Actor, now: datetime) -> None:
+    """Suspend those of a frozen case's reissues that have not left."""
+    holds.place(
+        ids, origin=HoldOrigin.OPERATIONNELLE, reason=Reason.CONTRADICTORY_RESULT, actor=actor, now=now
+    )
 
 
 def _was_paid(operation: Operation) -> bool:

@@ -9,9 +9,9 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from operations.rail import alerts, dead_letters
+from operations.rail import alerts, dead_letters, selectors
 from operations.rail.archive import journal
-from operations.rail.models import DeadLetter, File, TransportName
+from operations.rail.models import File, TransportName
 from operations.rail.transports.base import Reply
 from operations.rail.transports.directory import Directory
 from slc.kernel import ticks
@@ -84,7 +84,7 @@ def collect(*, now: datetime) -> int:
 def unread_about(file: File) -> list[str]:
     """Return the names of the returns to an outbound file that wait for a worker, or as dead letters."""
     waiting = File.objects.filter(direction=File.Direction.INBOUND, due_at__isnull=False).values_list("name")
-    buried = DeadLetter.objects.filter(state=DeadLetter.State.OPEN).values_list("file__name")
+    buried = selectors.open_dead_letters().order_by().values_list("file__name")
     names = []
     # The folder comes first: a return leaves it only once it is stored. Not every transport has one.
     with suppress(OSError):

@@ -15,7 +15,6 @@ from operations.rail.transports import TRANSPORTS
 from slc.kernel.access.actors import Actor
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict, Invalid
-from slc.nuclea.codes import REPEAT
 from slc.nuclea.values import Accepted
 
 
@@ -25,8 +24,7 @@ def is_in_doubt(file: File) -> bool:
 
 def was_seen(file: File) -> bool:
     """Tell whether Núclea is known to have had the file, which it may still have dropped."""
-    repeated = any(REPEAT.intersection(offer.codes) for offer in outcomes.real_offers(file))
-    return repeated or file.state == File.State.SENT
+    return file.state == File.State.SENT or outcomes.refused_as_repeat(outcomes.real_offers(file))
 
 
 @transaction.atomic

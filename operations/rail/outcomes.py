@@ -13,7 +13,6 @@ from django.db.models import Exists, F, OuterRef
 
 from operations import corrections
 from operations.choices import Category
-from operations.lifecycle import locked as locked_operations
 from operations.rail import alerts, moves, parking
 from operations.rail.archive import journal
 from operations.rail.models import Answer, File, Offer, RailState, Transfer
@@ -36,6 +35,11 @@ def locked(file_id: int) -> File:
 def real_offers(file: File) -> list[Offer]:
     """Return the offers that may have reached Núclea."""
     return list(file.offers.exclude(outcome=Offer.Outcome.UNSENT).order_by("number"))
+
+
+def refused_as_repeat(offers: Collection[Offer]) -> bool:
+    """Tell whether Núclea said of one of these that it had seen the file before."""
+    return any(REPEAT.intersection(offer.codes) for offer in offers)
 
 
 def unanswered(file: File) -> list[UUID]:
@@ -87,7 +91,7 @@ def judge_refusals(file: File, *, now: datetime) -> None:
     offers = real_offers(file)
     codes = sorted({code for offer in offers for code in offer.codes})
     all_refused = offers and all(offer.outcome == Offer.Outcome.REFUSED for offer in offers)
-    if file.state != File.State.SENDING or not all_refused or REPEAT.intersection(codes):
+    if file.state != File.State.SENDING or not all_refused or refused_as_repeat(offers):
         return
     finish(file, File.State.REFUSED, actor=NUCLEA, now=now, codes=codes)
     if OUT_OF_WINDOW.intersection(codes):
@@ -126,10 +130,9 @@ def release(
 
 
 def contradict(ids: Collection[UUID], *, source: File, now: datetime) -> None:
-    """Stop everything that could pay these operations again, and alert."""
+    """Lock these operations, stop everything that could pay them again, and alert."""
     if not ids:
         return
-    list(locked_operations(ids).values_list("pk"))
     # A reissue that is in a file may yet be offered, come back to the queue, or fail and open a case.
     reissues = moves.among(corrections.freeze(ids, actor=NUCLEA, now=now)).exclude(state=RailState.SETTLED)
     marked = list(dict.fromkeys([*ids, *reissues.values_list("pk", flat=True)]))

@@ -8,8 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils.translation import gettext as _
 
-from operations import holds
-from operations.choices import HoldOrigin, Reason
+from operations import corrections
 from operations.lifecycle import Operations, among, locked
 from operations.rail import alerts, moves, selectors
 from operations.rail.models import RailState
@@ -67,9 +66,7 @@ def clear_contradiction(operations: Operations, *, evidence: str, actor: Actor, 
         raise Conflict(_("This operation has no contradictory results."))
     # The reissue of a case that is still frozen is suspended instead, or stays marked if it has left.
     reissues = list(among(flagged).filter(case__frozen=True).values_list("pk", flat=True))
-    holds.place(
-        reissues, origin=HoldOrigin.OPERATIONNELLE, reason=Reason.CONTRADICTORY_RESULT, actor=actor, now=now
-    )
+    corrections.suspend_reissues(reissues, actor=actor, now=now)
     under_way = moves.among(reissues).filter(state__in=[*IN_FLIGHT, RailState.ACCEPTED])
     left = set(under_way.values_list("pk", flat=True))
     if not (flagged := [pk for pk in flagged if pk not in left]):

@@ -16,7 +16,6 @@ from slc.kernel import clock
 from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.audit import trail
 from slc.kernel.errors import Unavailable
-from slc.nuclea.codes import REPEAT
 
 BATCH = 50
 # A silent file is offered again this many times in all. After that only a return, or two people, settle it.
@@ -139,7 +138,7 @@ def _next_offer(file: File, now: datetime) -> datetime | None:
     if file.retransmit or file.state == File.State.SEALED:
         return now
     offers = list(file.offers.order_by("number"))
-    if file.state != File.State.SENDING or any(REPEAT.intersection(offer.codes) for offer in offers):
+    if file.state != File.State.SENDING or outcomes.refused_as_repeat(offers):
         return None
     if offers[-1].outcome in (Offer.Outcome.UNKNOWN, Offer.Outcome.UNSENT):
         return now

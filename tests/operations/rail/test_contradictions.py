@@ -15,7 +15,7 @@ from tests.operations.rail.forging import drop, header, results, sealed
 
 def hear(rail, content):
     drop(rail, sealed(content))
-    ticks.run_until_quiet(["rail.collect", "rail.inbound"])
+    rail.receive()
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def wrongly_voided(rail, submit, said):
 def hear_the_late_return(rail):
     rail.simulator.clear_scenarios()
     rail.simulator.tick()
-    ticks.run_until_quiet(["rail.collect", "rail.inbound"])
+    rail.receive()
 
 
 def test_a_file_whose_worker_died_just_before_the_cutoff_alerts_that_day(rail, submit, clock):

@@ -46,10 +46,6 @@ def refusal(rail, approve):
     return attempt
 
 
-def take_returns():
-    ticks.run_until_quiet(["rail.collect", "rail.inbound"])
-
-
 def times_paid(rail, late):
     late()
     rail.run()
@@ -60,7 +56,7 @@ def times_paid(rail, late):
 def test_a_receipt_that_comes_between_the_two_people_stops_the_approval(rail, late, propose, refusal):
     attestation = propose("not_received")
     late("PRO")
-    take_returns()
+    rail.receive()
     cause = refusal(attestation)
     assert times_paid(rail, late) == [1]
     assert "has changed" in cause
@@ -89,7 +85,7 @@ def test_so_does_a_return_that_nobody_has_read(rail, late, propose, refusal, ste
 def test_so_does_a_return_that_could_not_be_opened(rail, late, propose, refusal):
     name = f"{outbound()[0].name.lower()}_ret.xml"
     (rail.simulator.inbound / name).write_bytes(b"cut short")
-    take_returns()
+    rail.receive()
     cause = refusal(propose("not_received"))
     assert times_paid(rail, late) == [1]
     assert name in cause
@@ -100,7 +96,7 @@ def test_so_does_a_return_that_could_not_be_opened(rail, late, propose, refusal)
 def test_so_does_a_colleague_who_was_told_otherwise(rail, late, propose, approve, refusal, approved, receipt):
     if receipt:
         late("PRO")
-        take_returns()
+        rail.receive()
     taken, not_taken = propose("received"), propose("not_received")
     if approved:
         approve(taken)
@@ -121,12 +117,12 @@ def test_so_does_a_colleague_who_hands_the_file_over(rail, submit, propose, refu
     assert "has changed" in cause
 
 
-def test_not_taken_is_questioned_if_a_receipt_came_while_the_form_was_open(late, staff):
+def test_not_taken_is_questioned_if_a_receipt_came_while_the_form_was_open(rail, late, staff):
     operator, form = staff("operator"), f"/admin/rail/file/{outbound()[0].pk}/do/record_outcome/"
     said = {"outcome": "not_received", "evidence": "Ticket 1"}
     assert "dropped it" not in operator.get(form).text
     late("PRO")
-    take_returns()
+    rail.receive()
     assert "shows that it reached Núclea" in operator.post(form, said).text
     assert not Attestation.objects.exists()
 
@@ -148,7 +144,7 @@ def test_asking_again_after_the_news_gets_the_payment_out(rail, submit, propose,
     rail.run()
     for name in (f"{outbound()[0].name}_ERR", "ASLC027_11222333_20270301_00077_ERR"):
         (rail.simulator.inbound / name).write_bytes(b"cut short")
-    take_returns()
+    rail.receive()
     mistaken, attestation = propose("received"), propose("not_received")
     attestations.decline(mistaken, actor=SYSTEM, now=clock.now)
     ours = DeadLetter.objects.get(file__name__startswith=outbound()[0].name)

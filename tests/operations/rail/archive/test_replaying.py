@@ -263,7 +263,7 @@ def test_notices_keep_their_ids_and_are_credited_and_answered_once(rail, backup,
 def test_a_notice_that_the_bank_may_have_credited_cannot_be_declined(rail, backup, recover, by):
     rail.simulator.add_scenario("domicile_notice", product="DEBIT")
     rail.simulator.tick()
-    ticks.run_until_quiet(["rail.collect", "rail.inbound"])
+    rail.receive()
     saved = backup()
     ticks.run("rail.forward")
     saved.restore()
