@@ -32,6 +32,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=1000, help="how many to play (1000)")
     parser.add_argument("--first", type=int, default=0, help="the first of them (0)")
     parser.add_argument("--seed", type=int, help="replay this one alone, and tell its story")
+    parser.add_argument("--lies", action="store_true", help="play days in which something false is said")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count(), 8), help="processes (one a core)")
     options = parser.parse_args()
     replay = options.seed is not None
@@ -45,6 +46,7 @@ def main():
         django.setup()
         with console.status("Preparing the database"):
             _prepare_template()
+        days = _worker["days"] = _kind_of_days(options.lies)
         jobs = min(options.jobs, len(seeds))
         pool = stack.enter_context(multiprocessing.get_context("fork").Pool(jobs, _start_worker, [folder]))
         played = _follow(pool.imap_unordered(_play, seeds), len(seeds), console, replay)
@@ -52,7 +54,7 @@ def main():
         pool.close()
         pool.join()
 
-    missing = _report(played, console)
+    missing = _report(played, days.KINDS, console)
     failed = sorted(one.seed for one in played if one.faults)
     cpu = sum(os.times()[:4])
     console.print(
@@ -67,6 +69,14 @@ def main():
         if found:
             console.print(f"{title}: {', '.join(map(str, found))}", style="red")
     return int(any(problems.values()))
+
+
+def _kind_of_days(lies):
+    # These need Django set up.
+    from tests.soak.day import Days
+    from tests.soak.lying_day import LyingDays
+
+    return LyingDays if lies else Days
 
 
 def _prepare_template():
@@ -106,7 +116,7 @@ def _play(seed):
     if _worker["played"] % SEEDS_PER_VACUUM == 0:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
-    return play(seed, _worker["custody"])
+    return play(seed, _worker["custody"], _worker["days"])
 
 
 def _follow(results, total, console, replay):
@@ -127,9 +137,8 @@ def _plant_faults(pool, seeds, console):
     """Return the planted faults that no seed catches."""
     from tests.soak.planted import PLANTED
 
-    caught = dict(
-        zip(PLANTED, pool.starmap(_first_to_catch, [(name, seeds) for name in PLANTED]), strict=True)
-    )
+    names = [name for name, planted in PLANTED.items() if planted.days is _worker["days"]]
+    caught = dict(zip(names, pool.starmap(_first_to_catch, [(name, seeds) for name in names]), strict=True))
     for name, seed in caught.items():
         console.print(f"Planted fault {name}: {'missed' if seed is None else f'caught by seed {seed}'}")
     return [name for name, seed in caught.items() if seed is None]
@@ -142,19 +151,17 @@ def _first_to_catch(name, seeds):
         return next((seed for seed in seeds if PLANTED[name].is_caught_by(_play(seed))), None)
 
 
-def _report(played, console):
+def _report(played, expected, console):
     """Print how often each kind fired, and return those that never did."""
-    from tests.soak.day import KINDS
-
     fired = sum((one.fired for one in played), Counter())
-    for title, kinds in KINDS.items():
+    for title, kinds in expected.items():
         console.print(f"{title.capitalize()}: {', '.join(f'{kind} {fired[kind]}' for kind in kinds)}")
     passed, struck = (set().union(*(getattr(one, name) for one in played)) for name in ("passed", "struck"))
     console.print(f"Crashes struck at {len(struck)} of the {len(passed)} places passed while faults were on.")
     if len(played) >= ENOUGH_FOR_EVERY_KIND:
         for kind, site in sorted(passed - struck):
             console.print(f"  No {kind} in {site}")
-    return [kind for kinds in KINDS.values() for kind in kinds if not fired[kind]]
+    return [kind for kinds in expected.values() for kind in kinds if not fired[kind]]
 
 
 if __name__ == "__main__":

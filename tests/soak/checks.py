@@ -68,6 +68,7 @@ def unlisted(now):
         operations.filter(state=State.VALIDEE).exclude(category__in=ON_THE_RAIL),
         operations.filter(cases__in=selectors.open_cases()),
         rail.parked() if alerted(alerts.PARKED) else operations.none(),
+        rail.contradicted(),
         Transfer.objects.filter(file__in=silent),
         Transfer.objects.filter(file__in=held_up.values("file")),
         operations.filter(notice__answers__file__in=silent),
@@ -139,10 +140,10 @@ def _faults_of_money(tally, ledger, operations):
         theirs = Counter((row["control_number"], centavos(row["amount"])) for row in ledger[name])
         ours = Counter((one.control_number, one.amount) for one in sent if one.state == state)
         for number, amount in (ours - theirs) + (theirs - ours):
-            if number not in unknown:
+            if number not in unknown and amount not in tally.lied_about:
                 yield f"{state} differs from the ledger's {name}: {number} {amount}"
     for transfer in sent:
-        if transfer.contradicted:
+        if transfer.contradicted and transfer.amount not in tally.lied_about:
             yield f"contradicted, though Núclea told no lie: {transfer}"
 
     keys = ("category", "settlement_date", "state")

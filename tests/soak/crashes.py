@@ -57,6 +57,11 @@ class Crashes:
         finally:
             self._armed = self._dead = False
 
+    @contextmanager
+    def spared(self):
+        with patch.object(self, "rate", 0):
+            yield
+
     def _execute(self, execute, sql, params, many, context):
         if self._dead and not sql.startswith(_CLEANING_UP):
             raise Crash

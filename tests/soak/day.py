@@ -13,11 +13,6 @@ from tests.soak import checks, crashes, staff, traffic
 from tests.soak.world import World
 
 SCENARIOS = [kind.value for kind in Kind if kind != Kind.DOMICILE_NOTICE]
-KINDS = {
-    "faults": [*crashes.KINDS, *SCENARIOS, "custody outage", "silent scheduler", "folder unmounted"],
-    "work": traffic.KINDS,
-    "staff": staff.KINDS,
-}
 # A Monday, a Thursday, the eve of Carnival and the eve of Corpus Christi.
 FIRST_DAYS = [date(2027, 3, 1), date(2027, 3, 4), date(2027, 2, 5), date(2027, 5, 26)]
 # Inside every window, between the domicile leg's two, just before the cutoff, and after it.
@@ -55,13 +50,15 @@ class Played:
     passed: set
     struck: set
     operations: int
+    # What `make soak` needs besides the seed to play it again.
+    option: str
 
     def verdict(self):
-        replay = f'Replay it with: make soak ARGS="--seed {self.seed}"'
+        replay = f'Replay it with: make soak ARGS="--seed {self.seed}{self.option}"'
         return "\n".join([f"Seed {self.seed} fails:", *self.faults, replay])
 
 
-def play(seed, custody):
+def play(seed, custody, kind_of_days=None):
     """Play a seed on the current database, which it empties first."""
     choices = Random(seed)
     first_day = choices.choice(FIRST_DAYS)
@@ -73,10 +70,9 @@ def play(seed, custody):
         SLC_TRANSMISSION_BUDGET=choices.choice([1, 2, 20]),
         SLC_RECORDS_PER_FILE=choices.choice([2, 50_000, 50_000]),
     ):
-        days = _Days(world, first_day)
+        days = (kind_of_days or Days)(world, first_day)
         try:
-            days.play_faulty()
-            faults = days.play_calm(with_staff=choices.random() < 0.75)
+            faults = days.play(with_staff=choices.random() < 0.75)
         except Exception:
             faults = [traceback.format_exc()]
         ledger = world.simulator.ledger()
@@ -84,12 +80,19 @@ def play(seed, custody):
     for (kind, _site), times in world.crashes.struck.items():
         fired[kind] += times
     passed, struck = set(world.crashes.passed), set(+world.crashes.struck)
-    return Played(
-        seed, faults, world.log, fired, passed, struck, len(world.tally.debts) + len(ledger["notices"])
-    )
+    operations = len(world.tally.debts) + len(ledger["notices"])
+    return Played(seed, faults, world.log, fired, passed, struck, operations, days.OPTION)
 
 
-class _Days:
+class Days:
+    OPTION = ""
+    # Each of these must take effect in a long run.
+    KINDS = {
+        "faults": [*crashes.KINDS, *SCENARIOS, "custody outage", "silent scheduler", "folder unmounted"],
+        "work": traffic.KINDS,
+        "staff": staff.KINDS,
+    }
+
     def __init__(self, world, first_day):
         self.world, self.random, self.first_day = world, world.random, first_day
         # A seed keeps to some products and some faults, so that it meets each of them more than once.
@@ -98,6 +101,10 @@ class _Days:
             COMBINED, 1
         )
         self.traffic, self.staff = traffic.Traffic(world, products), staff.Staff(world)
+
+    def play(self, *, with_staff):
+        self.play_faulty()
+        return self.play_calm(with_staff=with_staff)
 
     def play_faulty(self):
         self.world.crashes.rate = self.random.choice([0.02, 0.06, 0.12])

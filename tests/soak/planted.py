@@ -1,4 +1,4 @@
-"""Three mistakes, patched into the product, that the soak must catch."""
+"""Mistakes, patched into the product, that the soak must catch."""
 
 from typing import NamedTuple
 from unittest.mock import patch
@@ -6,6 +6,8 @@ from unittest.mock import patch
 from operations.rail import arrivals, outcomes, transmission
 from operations.rail.models import File, Offer
 from slc.kernel.access.actors import NUCLEA
+from tests.soak.day import Days
+from tests.soak.lying_day import LyingDays
 
 
 class Planted(NamedTuple):
@@ -16,6 +18,7 @@ class Planted(NamedTuple):
     harm: str
     # Where CI starts to look, to save time. A change in the product may move the catch to a later seed.
     first_seed: int = 0
+    days: type = Days
 
     def in_place(self):
         return patch.object(self.owner, self.name, self.mistake)
@@ -46,5 +49,11 @@ PLANTED = {
     "acknowledge-before-storing": Planted(arrivals, "_take", _acknowledge_first, "lost", 4),
     "refused-resend-is-definite": Planted(
         outcomes, "refuse_offer", _take_any_refusal_as_definite, "paid twice", 13
+    ),
+    "marked-payment-still-leaves": Planted(
+        transmission, "may_repeat", lambda file: False, "paid twice, the second time", 0, LyingDays
+    ),
+    "contradiction-unnoticed": Planted(
+        outcomes, "contradict", lambda ids, **context: None, "paid on a false word", 0, LyingDays
     ),
 }

@@ -156,7 +156,8 @@ class Staff:
             self._do("fill", one, preparation.fill, one.pk, read_account(ACCOUNT))
         held = Operation.objects.filter(state=State.GARNIE, hold=True)
         for one in (held | selectors.awaiting_approval()).order_by("pk"):
-            self._do("validate", one, preparation.validate, [one.pk], actor=APPROVER)
+            second = OPERATOR if one.author == APPROVER.person else APPROVER
+            self._do("validate", one, preparation.validate, [one.pk], actor=second)
 
     def _regularise(self, case):
         original, chance = case.operation, self.random.random()
@@ -176,10 +177,12 @@ class Staff:
         if give_up and self._do("decline notice", transfer.nuliquid, answers.decline, transfer.pk, code="06"):
             self.tally.declined.add(transfer.nuliquid)
 
+    def _numbers_at_nuclea(self):
+        return {batch["name"]: batch["number"] for batch in self.world.simulator.ledger()["batches"]}
+
     def _ask_nuclea(self, file):
-        """Two people record the truth, which the simulator's ledger tells them."""
-        ledger = self.world.simulator.ledger()
-        numbers = {batch["name"]: batch["number"] for batch in ledger["batches"]}
+        """Two people record what Núclea tells them."""
+        numbers = self._numbers_at_nuclea()
         # The ledger names no file of answers, so only their silence after the faults shows that one is lost.
         if file.category == "DOMICILE" and self.world.is_faulty:
             return

@@ -39,6 +39,8 @@ class Tally:
     declined: set[str] = field(default_factory=set)
     # What staff asked to take back from merchants.
     taken_back: int = 0
+    # The amounts of the debts that something false was said of. `lies.py` judges what those are paid over.
+    lied_about: set[int] = field(default_factory=set)
 
     def owe(self, amount, reference, category, *, dropped=False):
         assert amount not in self.debts
@@ -51,6 +53,8 @@ class Tally:
             yield f"paid, and never asked for: {reais(amount)}"
         for amount, debt in self.debts.items():
             payable = debt.category in PAID_BY_NUCLEA
+            if paid[amount] and amount in self.lied_about:
+                continue
             if paid[amount] > 1:
                 yield f"paid twice: {debt.reference}"
             elif paid[amount] and (debt.dropped or not payable):

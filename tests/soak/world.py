@@ -185,6 +185,15 @@ class World:
             if not done and not (reconciling and self._run_those_due(_AFTERWARDS)):
                 return
 
+    def read_returns(self):
+        """Take in what Núclea has sent, and do nothing else."""
+        self.let_nuclea_work()
+        while self._run("rail.collect") + self._run("rail.inbound"):
+            pass
+
+    def after_step(self):
+        """Called after each of the product's steps, for a check that watches them."""
+
     def _run_those_due(self, conditions):
         questions = ", ".join(f"EXISTS (SELECT FROM {rows})" for rows in conditions.values())
         [answers] = db.query(f"SELECT {questions}", {"now": self.now, "hour": self.now.time()})
@@ -198,6 +207,8 @@ class World:
         except Crash as crash:
             self.tell(" ", crash)
             return 1
+        finally:
+            self.after_step()
 
     def _set_up(self):
         db.execute(_EMPTY)
