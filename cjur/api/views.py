@@ -88,7 +88,8 @@ class ConfigurationViewSet(CjurViewSet):
     def publish(self, request: Request, pk: str) -> Response:
         """Put a draft in force."""
         draft = self.get_object()
-        data = checked(serializers.PublicationSerializer, peek(request, strict=True))
+        sent = peek(request, strict=True, single=["versao_vigente"])
+        data = checked(serializers.PublicationSerializer, sent)
         configuring.publish(
             draft, seen=str(data.get("versao_vigente", "")), actor=self.actor, now=clock.now()
         )

@@ -105,7 +105,8 @@ class CollectiveViewSet(ScopedViewSet):
     @action(detail=True, methods=["post"])
     def settle(self, request: Request, pk: str) -> Response:
         """Report as paid its operations that settle outside Núclea. `sweeps` tells how many."""
-        if checked(SettlementSerializer, peek(request, strict=True))["outcome"] != "SETTLED":
+        said = checked(SettlementSerializer, peek(request, strict=True, single=["outcome"]))
+        if said["outcome"] != "SETTLED":
             raise Invalid(
                 "outcome", _("A collective is only reported as paid. Report each unpaid operation.")
             )

@@ -84,9 +84,16 @@ def test_an_action_that_needs_no_body_takes_a_broken_form(api, submit, media, bo
     assert api.generic("POST", address, body, content_type=media).status_code == 200
 
 
-def test_a_second_value_does_not_turn_a_dry_run_off(api, submit):
-    operation, body = submit(hold=True), '{"dry_run": true, "dry_run": false}'
-    answer = api.generic("POST", f"{URL}{operation.pk}/validate/", body, content_type=JSON)
+@pytest.mark.parametrize(
+    ("media", "body"),
+    [
+        (JSON, '{"dry_run": true, "dry_run": false}'),
+        ("application/x-www-form-urlencoded", "dry_run=true&dry_run=false"),
+    ],
+)
+def test_a_second_value_does_not_turn_a_dry_run_off(api, submit, media, body):
+    operation = submit(hold=True)
+    answer = api.generic("POST", f"{URL}{operation.pk}/validate/", body, content_type=media)
     assert (answer.status_code, fresh(operation).state) == (400, "garnie")
 
 

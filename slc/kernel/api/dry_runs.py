@@ -18,7 +18,7 @@ class NoFalseDryRun(BasePermission):
         asked = request.query_params.getlist("dry_run") if request.META.get("QUERY_STRING") else []
         # A view that `refuses_unknown_fields` on creation is spared a second decoding.
         strict = getattr(view, "refuses_unknown_fields", False) and view.action == "create"
-        if not strict and (sent := peek(request).get("dry_run")) is not None:
+        if not strict and (sent := peek(request, single=["dry_run"]).get("dry_run")) is not None:
             asked = [*asked, str(sent)]
         if {value.lower() for value in asked} - BooleanField.FALSE_VALUES:
             raise Invalid("dry_run", _("This route has no dry run, so nothing was done."))

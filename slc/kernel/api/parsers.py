@@ -37,10 +37,11 @@ def decode(body: bytes, shape: Any = Any) -> Any:
         return value
 
 
-def peek(request: Request, *, strict: bool = False) -> dict[str, Any]:
+def peek(request: Request, *, strict: bool = False, single: Container[str] = ()) -> dict[str, Any]:
     """Return the members of a small JSON body or form, for a route that takes any body, and leave it there.
 
-    With `strict`, an object that cannot be read is refused, since it may hold what decides.
+    With `strict`, an object that cannot be read is refused, since it may hold what decides. So is a form
+    that gives two values to a name in `single`.
     """
     try:
         found = decode(request.body) if 0 < declared_size(request) <= MEGABYTE else None
@@ -51,7 +52,8 @@ def peek(request: Request, *, strict: bool = False) -> dict[str, Any]:
             raise
         found = None
         with suppress(BadRequest, MultiPartParserError, SuspiciousOperation):
-            found = request._request.POST.dict()
+            form = request._request.POST
+            found = form.dict() | one_value_each(form, among=single)
     return found if isinstance(found, dict) else {}
 
 

@@ -85,7 +85,10 @@ def test_a_second_collective_for_the_event_serves_only_those_left_out(api):
     assert [outcome["partsAbsorbeesUpm"] for outcome in published(OUTCOMES)] == [10 * MILLION, 4 * MILLION]
 
 
-@pytest.mark.parametrize("body", ["outcome=FAILED", '{"outcome": "FAILED",}', "'{outcome:FAILED}'"])
+@pytest.mark.parametrize(
+    "body",
+    ["outcome=FAILED", "outcome=FAILED&outcome=SETTLED", '{"outcome": "FAILED",}', "'{outcome:FAILED}'"],
+)
 def test_a_failure_that_curl_sends_as_a_form_does_not_close_a_collective(api, institution, body):
     answer = post(api, [holder(1, MILLION)])
     finished(api, answer)
