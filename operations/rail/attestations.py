@@ -11,11 +11,13 @@ from operations.rail import arrivals, outcomes, verdicts
 from operations.rail.archive import guard
 from operations.rail.models import Attestation, File, TransportName
 from operations.rail.transmission import silence
-from operations.rail.transports import TRANSPORTS
+from operations.rail.transports.directory import Directory
 from slc.kernel.access.actors import Actor
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict, Invalid
 from slc.nuclea.values import Accepted
+
+_UNCOLLECTED = "uncollected"
 
 
 def is_in_doubt(file: File) -> bool:
@@ -54,7 +56,7 @@ def propose(
         nuliquids=dict(nuliquids or {}),
         evidence=evidence,
         offers=len(outcomes.real_offers(file)),
-        known=_known(file),
+        known=_known(file) | ({} if _has_left_the_folder(file) else {_UNCOLLECTED: True}),
         author=actor.person,
         proposed_by=actor.name,
         proposed_at=now,
@@ -109,17 +111,46 @@ def _require_no_other_sign(file: File, attestation: Attestation) -> None:
     """Refuse to send a file's payments again on a word that anything since, or unread, could contradict."""
     if len(outcomes.real_offers(file)) != attestation.offers:
         raise Conflict(_("The file was offered again after Núclea was asked. Ask again."))
-    if TRANSPORTS[TransportName.DIRECTORY].holds(file):
-        raise Conflict(_("The file is still in the outbound folder, where Núclea may yet collect it."))
+    _require_out_of_the_folder(file)
     if unread := arrivals.unread_about(file):
         message = _(
             "%(name)s may say that Núclea has the file. Let it be read, or deal with its dead letter."
         )
         raise Conflict(message % {"name": unread[0]})
-    if _known(file) != attestation.known:
+    known = dict(attestation.known)
+    was_uncollected = known.pop(_UNCOLLECTED, False)
+    if _known(file) != known:
         raise Conflict(_("What is known of the file has changed since Núclea was asked. Ask again."))
+    # It may have been removed since, or collected. Only a word given afterwards tells which.
+    if was_uncollected:
+        raise Conflict(_("The file may have been in the outbound folder when Núclea was asked. Ask again."))
     if _told_taken(file, Attestation.State.PROPOSED):
         raise Conflict(_("Another record says that Núclea has the file. Decline one of the two."))
+
+
+def _has_left_the_folder(file: File) -> bool | None:
+    """Return None where this process cannot tell."""
+    if all(offer.transport != TransportName.DIRECTORY for offer in outcomes.real_offers(file)):
+        return not Directory().holds(file)
+    try:
+        return file.name not in Directory().uncollected()
+    except OSError:
+        return None
+
+
+def _require_out_of_the_folder(file: File) -> None:
+    has_left = _has_left_the_folder(file)
+    if has_left is None:
+        raise Conflict(
+            _("This server cannot read the exchange folder (SLC_EXCHANGE_DIR), where the file may still be.")
+        )
+    if not has_left:
+        raise Conflict(
+            _(
+                "The file is still in the outbound folder, where Núclea may yet collect it. "
+                "Remove it, then ask Núclea again."
+            )
+        )
 
 
 def _decide(attestation: Attestation, state: str, actor: Actor, now: datetime) -> None:

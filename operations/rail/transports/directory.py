@@ -32,10 +32,15 @@ class Directory:
             raise TransportError(str(error)) from error
 
     def holds(self, file: File) -> bool:
-        return (
-            bool(settings.SLC_EXCHANGE_DIR)
-            and Path(settings.SLC_EXCHANGE_DIR, "outbound", file.name).exists()
-        )
+        # Not `Path.exists`, which raises on a failing share. The send that follows records that failure.
+        root = settings.SLC_EXCHANGE_DIR
+        return bool(root) and os.path.exists(Path(root, "outbound", file.name))
+
+    def uncollected(self) -> set[str]:
+        """Return the names that wait for the agent. Raises OSError unless this process sees the exchange."""
+        names = set(os.listdir(_root() / "outbound"))
+        self.arrivals()
+        return names
 
     def arrivals(self) -> list[Path]:
         """Return the finished inbound files, oldest first. Raises OSError."""
@@ -49,9 +54,13 @@ class Directory:
         return sorted(finished, key=lambda path: (path.stat().st_mtime_ns, path.name))
 
     def folder(self, name: str) -> Path:
-        if not settings.SLC_EXCHANGE_DIR:
-            raise FileNotFoundError("SLC_EXCHANGE_DIR is not set.")
         # Its parent is not made: a missing one is a share that is not mounted.
-        folder = Path(settings.SLC_EXCHANGE_DIR, name)
+        folder = _root() / name
         folder.mkdir(exist_ok=True)
         return folder
+
+
+def _root() -> Path:
+    if not settings.SLC_EXCHANGE_DIR:
+        raise FileNotFoundError("SLC_EXCHANGE_DIR is not set.")
+    return Path(settings.SLC_EXCHANGE_DIR)
