@@ -15,7 +15,7 @@ from django.db.models import F
 
 from operations.choices import Category
 from operations.models import Operation
-from operations.rail import alerts, answers, moves, parking
+from operations.rail import alerts, answers, moves, parking, turns
 from operations.rail.archive import journal
 from operations.rail.dispatch import sendable
 from operations.rail.models import RailState, Transfer
@@ -59,18 +59,18 @@ def forward_due(*, now: datetime) -> int:
         else {}
     )
     with httpx.Client(timeout=TIMEOUT, headers=headers, verify=_tls()) as client:
-        for place, operation in enumerate(
-            Operation.objects.filter(pk__in=ids).select_related("notice").order_by("pk")
-        ):
+        operations = Operation.objects.select_related("notice").in_bulk(ids)
+        for place, operation in enumerate(operations[pk] for pk in ids):
             try:
                 answer = client.post(
                     settings.SLC_DOMICILE_URL,
                     json=_credit(operation),
                     headers={"Idempotency-Key": operation.reference},
                 )
-            except httpx.HTTPError as error:
-                # The rest would only wait for the same time-out.
-                _defer(sorted(ids)[place:], f"{type(error).__name__}: {error}", now)
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                # The rest would most likely wait for the same time-out.
+                _defer(ids[place:], f"{type(error).__name__}: {error}", now)
+                turns.send_to_the_back(Transfer.objects.all(), "due_at", ids, place)
                 break
             _record(operation, answer, now)
     failing = Transfer.objects.filter(DOMICILE, state=RailState.SENDING).exclude(error="").first()

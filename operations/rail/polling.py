@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from custody.errors import CustodyUnavailable
-from operations.rail import alerts, arrivals, inbound, moves, opening, outages, outcomes
+from operations.rail import alerts, arrivals, inbound, moves, opening, outages, outcomes, turns
 from operations.rail.models import File, Institution, RailState
 from operations.rail.sealing import Sealer
 from operations.rail.transports.base import TransportError
@@ -29,12 +29,15 @@ def poll_due(*, now: datetime) -> int:
     """Ask after each request that is due, and return how many there were."""
     files = _claim(now)
     try:
-        for file in files:
+        for place, file in enumerate(files):
             try:
                 _poll(file, now)
             except QueryRefused as error:
                 # Núclea is there, so the others are asked. This one alerts when its answer is overdue.
                 logger.warning("Request %s: %s", file.name, error)
+            except TransportError:
+                turns.send_to_the_back(File.objects.all(), "poll_at", [one.pk for one in files], place)
+                raise
     except CustodyUnavailable as error:
         outages.custody_failed(error, now=now)
     except TransportError as error:

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from operations.rail import arrivals, inbound, moves, outcomes
 from operations.rail.archive import journal
@@ -28,9 +29,11 @@ def silence() -> timedelta:
 
 
 def transmit_due(*, now: datetime) -> int:
-    """Look at each outbound file that is due, offer it if it should be, and return how many there were."""
+    """Look at some outbound files that are due, offer those that should be, and return how many it saw."""
     due = File.objects.filter(direction=File.Direction.OUTBOUND, due_at__lte=now)
-    ids = list(due.order_by("due_at", "pk").values_list("pk", flat=True)[:BATCH])
+    # What may wait for a time-out comes last: REST, and among those the requests that have left before.
+    ranked = due.alias(by_rest=Q(transport=TransportName.REST), offered=~Q(state=File.State.SEALED))
+    ids = list(ranked.order_by("by_rest", "offered", "due_at", "pk").values_list("pk", flat=True)[:BATCH])
     if not ids:
         return 0
     # While the archive fails, this raises, and no offer is made in vain.
@@ -41,8 +44,11 @@ def transmit_due(*, now: datetime) -> int:
             file = due.filter(pk=pk).select_for_update(skip_locked=True, no_key=True).first()
             offer = file and _prepare(file, institution, schedule)
         seen += file is not None
-        if offer and offer.transport != TransportName.MANUAL:
-            _send(offer, now)
+        if not offer or offer.transport == TransportName.MANUAL:
+            continue
+        if not _send(offer, now) and offer.transport == TransportName.REST:
+            # The next round reads the clock and the transport again, before another outcome is made unknown.
+            break
     journal.flush(now=now)
     return seen
 
@@ -150,17 +156,18 @@ def _next_offer(file: File, now: datetime) -> datetime | None:
     return max(offers[-1].offered_at + silence(), file.expected_at or now)
 
 
-def _send(offer: Offer, now: datetime) -> None:
+def _send(offer: Offer, now: datetime) -> bool:
     archive_offer(offer, now=now)
     try:
         reply = TRANSPORTS[offer.transport].send(offer.file)
     except TransportError as error:
         record_failure(offer, error, now)
-        return
+        return False
     stored = reply and _store_reply(offer, reply, now)
     record_delivery(offer, now=now)
     if stored:
         inbound.process(stored.pk, now=now)
+    return True
 
 
 def _store_reply(offer: Offer, reply: Reply, now: datetime) -> File | None:

@@ -12,6 +12,7 @@ from slc.nuclea import jws, rest
 from slc.nuclea.products import PRODUCTS
 
 TIMEOUT = httpx.Timeout(30, connect=5)
+_BEFORE_ANY_BYTE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol, httpx.InvalidURL)
 
 
 @cache
@@ -42,7 +43,7 @@ class Rest:
         try:
             # A connection of its own, so that a failure to connect proves that nothing was sent.
             answer = httpx.request(method, url, content=body, headers=headers, verify=tls, timeout=TIMEOUT)
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except _BEFORE_ANY_BYTE as error:
             raise NeverLeft(f"{type(error).__name__}: {error}") from error
         except httpx.HTTPError as error:
             raise TransportError(f"{type(error).__name__}: {error}") from error
