@@ -1,3 +1,4 @@
+import errno
 import io
 import json
 import subprocess
@@ -110,6 +111,19 @@ def test_the_command_writes_a_pack_and_overwrites_nothing(db, clock, tmp_path):
     assert verifier.main([str(path)]) == 0
     with pytest.raises(CommandError, match="File exists"):
         call_command("evidence_pack", "2027-03-01", "--output", path)
+    assert verifier.main([str(path)]) == 0
+
+
+def test_a_pack_that_fails_half_way_leaves_no_file(db, clock, tmp_path, monkeypatch):
+    def fill_the_disk(target, *arguments, **options):
+        target.write(b"PK")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("reconciliation.evidence.packing.write_pack", fill_the_disk)
+    path = tmp_path / "day.zip"
+    with pytest.raises(CommandError, match="No space"):
+        call_command("evidence_pack", "2027-03-01", "--output", path)
+    assert not path.exists()
 
 
 def test_only_the_auditor_gets_a_pack_and_only_of_a_real_day(staff):

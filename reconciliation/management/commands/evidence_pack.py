@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,11 @@ class Command(BaseCommand):
             raise CommandError("Choose a day of this century.")
         path = output or Path(packing.name_of(day))
         try:
-            with path.open("x+b") as target, Console(stderr=True).status(f"Packing {day}"):
-                digest = packing.write_pack(target, day, personal=True, now=clock.now())
+            with ExitStack() as unfinished:
+                with path.open("x+b") as target, Console(stderr=True).status(f"Packing {day}"):
+                    unfinished.callback(path.unlink)
+                    digest = packing.write_pack(target, day, personal=True, now=clock.now())
+                unfinished.pop_all()
         except OSError as error:
             raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
         self.stdout.write(f"Wrote {path}. Its hash is {digest}.")
