@@ -12,6 +12,7 @@ import msgspec
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F
+from django.utils.translation import gettext_noop
 
 from operations.choices import Category
 from operations.models import Operation
@@ -28,6 +29,9 @@ from slc.nuclea.codes import PAID
 
 BATCH = 100
 TIMEOUT = httpx.Timeout(15, connect=5)
+MAY_BE_CREDITED = gettext_noop(
+    "An earlier attempt had no clear answer. Ask the bank whether it credited this notice."
+)
 
 
 class Verdict(Enum):
@@ -49,7 +53,7 @@ def classify(status: int) -> Verdict:
 
 def forward_due(*, now: datetime) -> int:
     """Offer the bank each notice whose date has come, and return how many were tried."""
-    ids = _claim(now)
+    ids, first_tries = _claim(now)
     if not ids:
         return 0
     journal.flush(now=now)
@@ -72,7 +76,7 @@ def forward_due(*, now: datetime) -> int:
                 _defer(ids[place:], f"{type(error).__name__}: {error}", now)
                 turns.send_to_the_back(Transfer.objects.all(), "due_at", ids, place)
                 break
-            _record(operation, answer, now)
+            _record(operation, answer, now, is_retry=operation.pk not in first_tries)
     failing = Transfer.objects.filter(DOMICILE, state=RailState.SENDING).exclude(error="").first()
     keep(alerts.BANK_UNREACHABLE, {"": {"error": failing.error}} if failing else {}, now=now)
     return len(ids)
@@ -84,10 +88,11 @@ def _tls() -> ssl.SSLContext:
 
 
 @transaction.atomic
-def _claim(now: datetime) -> list[UUID]:
+def _claim(now: datetime) -> tuple[list[UUID], set[UUID]]:
+    """Return the notices to offer, in turn, and those that have just left the queue."""
     schedule = Schedule(now=now)
     if Category.DOMICILE in schedule.paused:
-        return []
+        return [], set()
     fresh = sendable(Category.DOMICILE, now=now, transfer__payment_date__lte=schedule.today)
     if leaving := dict(fresh.values_list("pk", "reference")[:BATCH]):
         moves.move(leaving, "seal", actor=SYSTEM, now=now)
@@ -96,7 +101,7 @@ def _claim(now: datetime) -> list[UUID]:
     due = Transfer.objects.filter(DOMICILE, state=RailState.SENDING, due_at__lte=now).order_by("due_at", "pk")
     ids = list(due.select_for_update(skip_locked=True).values_list("pk", flat=True)[:BATCH])
     moves.among(ids).update(due_at=now + moves.LONGEST_RETRY)
-    return ids
+    return ids, set(leaving)
 
 
 def _credit(operation: Operation) -> dict[str, Any]:
@@ -116,12 +121,14 @@ def _credit(operation: Operation) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _record(operation: Operation, answer: httpx.Response, now: datetime) -> None:
+def _record(operation: Operation, answer: httpx.Response, now: datetime, *, is_retry: bool) -> None:
     ids, verdict = [operation.pk], classify(answer.status_code)
     if verdict is Verdict.TRANSIENT:
         _defer(ids, f"HTTP {answer.status_code}", now)
     elif verdict is Verdict.FINAL:
-        moves.among(ids).filter(state=RailState.SENDING).update(attempts=F("attempts") + 1, error="")
+        # A refused retry proves nothing about the attempt before it. The warning outlives unparking.
+        warning = MAY_BE_CREDITED if is_retry else F("error")
+        moves.among(ids).filter(state=RailState.SENDING).update(attempts=F("attempts") + 1, error=warning)
         parking.park(
             ids, Transfer.ParkReason.FINAL_ANSWER, cause=operation.reference, codes=_code(answer), now=now
         )

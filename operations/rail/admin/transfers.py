@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from operations import selectors
@@ -13,6 +14,7 @@ from operations.models import Operation
 from operations.rail import answers
 from operations.rail.admin.cells import TONES, explained
 from operations.rail.admin.commands import TransferCommands
+from operations.rail.forwarding import MAY_BE_CREDITED
 from operations.rail.models import Answer, RailState, Transfer
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.base import ScopedAdmin
@@ -25,7 +27,8 @@ from slc.kernel.admin.panels import Panel, history_panel, link_to, moment
 def _said(transfer: Transfer) -> str:
     told = explained(f"{transfer.codes} {transfer.occurrence} {transfer.later_occurrence}")
     contradicted = str(_("Contradictory results")) if transfer.contradicted else ""
-    return ". ".join(filter(None, [transfer.get_park_reason_display(), contradicted, told, transfer.error]))
+    error = gettext(transfer.error) if transfer.error == MAY_BE_CREDITED else transfer.error
+    return ". ".join(filter(None, [transfer.get_park_reason_display(), contradicted, told, error]))
 
 
 def rail_panel(transfer: Transfer) -> Panel:

@@ -63,6 +63,20 @@ def test_a_final_answer_parks_at_once(rail, notice, act):
     assert (states(operation)[1], credits(rail)) == ("SETTLED", 1)
 
 
+@pytest.mark.parametrize("retried", [False, True])
+def test_staff_are_warned_if_the_final_answer_was_to_a_retry(rail, notice, act, staff, retried):
+    rail.simulator.add_scenario("domicile_final", 2)
+    operation = notice("domicile_transient" if retried else None)
+    rail.run(minutes=5)
+    operator, page = staff("operator"), f"/admin/operations/operation/{operation.pk}/change/"
+    for _refusal in range(2):
+        assert states(operation)[1] == "PARKED"
+        assert ("Ask the bank whether it credited" in operator.get(page).text) == retried
+        act(operation, "unpark")
+        rail.run()
+    assert (states(operation)[1], "Ask the bank" in operator.get(page).text) == ("SETTLED", False)
+
+
 def test_after_unparking_staff_may_answer_with_a_failure_code(rail, notice, act):
     operation = notice("domicile_final")
     assert act(operation, "unpark", failure_code="00").status_code == 400
