@@ -130,7 +130,7 @@ def _require_no_other_sign(file: File, attestation: Attestation) -> None:
 
 def _has_left_the_folder(file: File) -> bool | None:
     """Return None where this process cannot tell."""
-    if all(offer.transport != TransportName.DIRECTORY for offer in outcomes.real_offers(file)):
+    if not outcomes.went_by_directory(file):
         return not Directory().holds(file)
     try:
         return file.name not in Directory().uncollected()

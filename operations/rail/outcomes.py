@@ -15,7 +15,7 @@ from operations import corrections
 from operations.choices import Category
 from operations.rail import alerts, moves, parking
 from operations.rail.archive import journal
-from operations.rail.models import Answer, File, Offer, RailState, Transfer
+from operations.rail.models import Answer, File, Offer, RailState, Transfer, TransportName
 from operations.rail.models.transfers import IN_FLIGHT
 from slc.kernel.access.actors import NUCLEA, Actor
 from slc.kernel.alerts.services import raise_alert
@@ -35,6 +35,10 @@ def locked(file_id: int) -> File:
 def real_offers(file: File) -> list[Offer]:
     """Return the offers that may have reached Núclea."""
     return list(file.offers.exclude(outcome=Offer.Outcome.UNSENT).order_by("number"))
+
+
+def went_by_directory(file: File) -> bool:
+    return any(offer.transport == TransportName.DIRECTORY for offer in real_offers(file))
 
 
 def refused_as_repeat(offers: Collection[Offer]) -> bool:

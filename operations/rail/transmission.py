@@ -13,6 +13,7 @@ from operations.rail.schedule import Schedule
 from operations.rail.sealing import carrier_of_envelopes
 from operations.rail.transports import TRANSPORTS
 from operations.rail.transports.base import NeverLeft, Reply, TransportError
+from operations.rail.transports.directory import Directory
 from slc.kernel import clock
 from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.audit import trail
@@ -99,7 +100,7 @@ def _prepare(file: File, institution: Institution, schedule: Schedule) -> Offer 
     if file.state == File.State.SEALED and (_is_stale(file, institution, schedule) or may_repeat(file)):
         outcomes.void(file, actor=SYSTEM, now=now)
     elif file.state == File.State.SENDING and may_repeat(file):
-        file.update(due_at=None, retransmit=False, error="")
+        _stop(file, now)
     elif not by_rest and TRANSPORTS[TransportName.DIRECTORY].holds(file):
         _wait_for_collection(file, now)
     elif (wanted_at := _next_offer(file, now)) is None or wanted_at > now:
@@ -128,6 +129,20 @@ def may_repeat(file: File) -> bool:
     """Tell whether Núclea may have one of an order's records from another file, and so would pay it again."""
     is_order = file.settlement_date is not None
     return is_order and file.transfers.filter(contradicted=False).count() < file.records
+
+
+def _stop(file: File, now: datetime) -> None:
+    """Offer it no more, and take it back from the agent. Its outcome stays unknown: it may have been read."""
+    try:
+        recalled = outcomes.went_by_directory(file) and Directory().recall(file)
+    except OSError as error:
+        file.update(due_at=now + moves.LONGEST_RETRY, retransmit=False, error=str(error))
+        return
+    file.update(due_at=None, retransmit=False, error="")
+    if recalled:
+        # Its other payments wait for two people, who are told at once.
+        file.update(expected_at=now)
+        trail.record("file.recalled", file, actor=SYSTEM, now=now)
 
 
 def _wait_for_collection(file: File, now: datetime) -> None:

@@ -42,6 +42,12 @@ class Directory:
         self.arrivals()
         return names
 
+    def recall(self, file: File) -> bool:
+        """Remove a file that waits for the agent, and tell whether it did. Raises OSError."""
+        if waits := file.name in self.uncollected():
+            (_root() / "outbound" / file.name).unlink()
+        return waits
+
     def arrivals(self) -> list[Path]:
         """Return the finished inbound files, oldest first. Raises OSError."""
         finished = [

@@ -25,6 +25,7 @@ _FACTS = {
     "withdrawn": pgettext_lazy("fact", "Withdrawn"),
     "sealed": pgettext_lazy("fact", "Signed"),
     "offered": pgettext_lazy("fact", "Offered to Núclea"),
+    "recalled": pgettext_lazy("fact", "Taken back from the outbound folder"),
     "offer_failed": pgettext_lazy("fact", "Offer failed"),
     "offer_refused": pgettext_lazy("fact", "Offer refused"),
     "answered": pgettext_lazy("fact", "Answered"),

@@ -1,14 +1,17 @@
 """Núclea returns a payment, then says that it was paid, when its reissue is already in a file."""
 
 import pytest
+from django.test import override_settings
 
 from operations import corrections, holds, plans
 from operations.models import Case, Operation
-from operations.rail import parking
+from operations.rail import attestations, parking
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
+from slc.kernel.audit.models import Entry
 from slc.kernel.errors import Conflict
 from slc.nuclea import aslc, names
+from tests.fixtures.kernel import alerts
 from tests.fixtures.rail import both_transports, fresh, outbound, states
 from tests.operations.rail.forging import drop, header, results, sealed
 
@@ -58,6 +61,33 @@ def test_it_is_not_sent_again_after_a_send_that_failed(rail, reissue, contradict
     rail.send()
     contradict()
     assert payments(rail) == 1
+
+
+@pytest.mark.parametrize("unmounted", [False, True])
+def test_a_file_that_the_agent_has_not_collected_is_taken_back(
+    rail, reissue, contradict, submit, clock, actor, unmounted
+):
+    neighbour = submit()
+    rail.send()
+    contradict()
+    if unmounted:
+        clock.advance(minutes=5)
+        with override_settings(SLC_EXCHANGE_DIR=str(rail.simulator.home / "unmounted")):
+            rail.send()
+    clock.advance(minutes=5)
+    rail.send()
+    rail.run()
+    file = outbound()[-1]
+    assert (states(reissue)[1], [alert["file"] for alert in alerts("file.unanswered")]) == (
+        "SENDING",
+        [file.name],
+    )
+    assert Entry.objects.get(action="file.recalled").subject_id == str(file.pk)
+
+    said = {"outcome": "not_received", "evidence": "Ticket 1", "now": clock.now}
+    attestation = attestations.propose(file.pk, **said, actor=actor("operator"))
+    attestations.approve(attestation, actor=actor("approver"), now=clock.now)
+    assert (payments(rail), rail.times_paid(neighbour), rail.times_paid(reissue)) == (2, 1, 0)
 
 
 def test_its_file_is_not_given_to_an_operator_to_carry_and_approvers_see_it(
