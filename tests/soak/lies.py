@@ -1,4 +1,4 @@
-"""Núclea says one thing of a file, and the truth only later. It imports none of the product's rail.
+"""Núclea says one thing of a file, and the truth only later.
 
 A payment that leaves on a false word cannot be helped. One that leaves after the truth was read is a fault.
 """
@@ -105,7 +105,9 @@ class Lies:
             ):
                 yield f"paid twice, the second time after the truth was read: {debt.reference}"
             overpaid = debt.dropped is not None and len(payments) > (not debt.dropped)
-            self.world.fired["paid on a false word" if overpaid else "stopped in time"] += amount in marked
+            self.world.fired["paid on a false word" if overpaid else "marked, and not overpaid"] += (
+                amount in marked
+            )
             if overpaid and amount not in marked:
                 yield f"paid on a false word, and never marked: {debt.reference}"
 

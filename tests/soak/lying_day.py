@@ -12,6 +12,7 @@ from operations.rail import controls, parking
 from operations.rail import selectors as rail
 from operations.rail.models.transfers import IN_FLIGHT
 from slc.kernel import clock
+from slc.kernel.errors import Conflict
 from slc.nuclea.calendar import add_business_days
 from tests.soak import lies
 from tests.soak.day import FAULTY_DAYS, HOURS, Days
@@ -69,6 +70,14 @@ class MisledStaff(Staff):
         ids = [one.pk for one in operations]
         self._do("clear mark", len(ids), parking.clear_contradiction, ids, evidence="Asked.", actor=APPROVER)
 
+    def _carry(self, file):
+        try:
+            super()._carry(file)
+        except Conflict as refusal:
+            if "must not be handed over" not in str(refusal):
+                raise
+            self.world.tell("  refused:", refusal)
+
     def _numbers_at_nuclea(self):
         numbers = super()._numbers_at_nuclea()
         denied = self.told.denied if self.told.holds_back() else ()
@@ -83,7 +92,7 @@ class LyingDays(Days):
     KINDS = {
         "lies": lies.KINDS,
         "staff": ["first payment stands", "debt stands", "clear mark", "unfreeze", "attest not_received"],
-        "harm": ["paid on a false word", "stopped in time"],
+        "harm": ["paid on a false word", "marked, and not overpaid"],
     }
 
     def __init__(self, world, first_day):

@@ -51,9 +51,9 @@ PLANTED = {
         outcomes, "refuse_offer", _take_any_refusal_as_definite, "paid twice", 13
     ),
     "marked-payment-still-leaves": Planted(
-        transmission, "may_repeat", lambda file: False, "paid twice, the second time", 0, LyingDays
+        transmission, "may_repeat", lambda file: False, "paid twice, the second time", 34, LyingDays
     ),
     "contradiction-unnoticed": Planted(
-        outcomes, "contradict", lambda ids, **context: None, "paid on a false word", 0, LyingDays
+        outcomes, "contradict", lambda ids, **context: None, "paid on a false word", 1, LyingDays
     ),
 }

@@ -65,13 +65,16 @@ class Staff:
         """Be the manual transport, for the files that wait for a person."""
         by_hand = File.objects.filter(state="sending", offers__transport="manual", offers__outcome="unknown")
         for file in by_hand.distinct().order_by("pk"):
-            self.world.note("carry by hand", file)
-            content = self.world.insist(manual.download, file.pk, actor=OPERATOR)
-            (self.world.simulator.outbound / file.name).write_bytes(content)
-            self.world.let_nuclea_work()
-            self.world.insist(manual.mark_sent, file.pk, reason="Handed over.", actor=OPERATOR)
-            for path in sorted(self.world.simulator.inbound.iterdir())[:1]:
-                self.world.ask(manual.upload, path.name, path.read_bytes(), actor=OPERATOR)
+            self._carry(file)
+
+    def _carry(self, file):
+        self.world.note("carry by hand", file)
+        content = self.world.insist(manual.download, file.pk, actor=OPERATOR)
+        (self.world.simulator.outbound / file.name).write_bytes(content)
+        self.world.let_nuclea_work()
+        self.world.insist(manual.mark_sent, file.pk, reason="Handed over.", actor=OPERATOR)
+        for path in sorted(self.world.simulator.inbound.iterdir())[:1]:
+            self.world.ask(manual.upload, path.name, path.read_bytes(), actor=OPERATOR)
 
     def _do(self, kind, subject, service, *arguments, actor=OPERATOR, **options):
         self.world.tell(kind, subject)
