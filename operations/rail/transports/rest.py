@@ -12,7 +12,6 @@ from slc.nuclea import jws, rest
 from slc.nuclea.products import PRODUCTS
 
 TIMEOUT = httpx.Timeout(30, connect=5)
-_BEFORE_ANY_BYTE = (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol, httpx.InvalidURL)
 
 
 @cache
@@ -39,13 +38,17 @@ class Rest:
         except OSError as error:
             raise NeverLeft(f"The TLS files cannot be read: {error}") from error
         headers = {"Content-Type": rest.CONTENT_TYPE, jws.HTTP_HEADER: signature}
-        url = settings.SLC_NUCLEA_URL.rstrip("/") + route
+        try:
+            url = httpx.URL(settings.SLC_NUCLEA_URL.rstrip("/") + route)
+        except httpx.InvalidURL as error:
+            raise NeverLeft(f"SLC_NUCLEA_URL cannot be read: {error}") from error
         try:
             # A connection of its own, so that a failure to connect proves that nothing was sent.
             answer = httpx.request(method, url, content=body, headers=headers, verify=tls, timeout=TIMEOUT)
-        except _BEFORE_ANY_BYTE as error:
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol) as error:
             raise NeverLeft(f"{type(error).__name__}: {error}") from error
-        except httpx.HTTPError as error:
+        # From here on, an invalid address is a redirect's, which comes after the request has left.
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise TransportError(f"{type(error).__name__}: {error}") from error
         if answer.status_code >= 500 or answer.status_code in (408, 429) or answer.is_redirect:
             raise TransportError(f"HTTP {answer.status_code}")

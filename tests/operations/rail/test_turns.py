@@ -113,6 +113,15 @@ def test_a_request_to_a_mistyped_address_never_left(rail, submit, settings, cloc
     assert states(operation)[1] == "ACCEPTED"
 
 
+@over_rest
+def test_one_that_was_answered_with_a_broken_address_may_have_left(rail, submit, monkeypatch):
+    redirect = httpx.Response(302, headers={"Location": "https:login"})
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda transport, request: redirect)
+    submit()
+    rail.send()
+    assert [offer.outcome for offer in outbound()[0].offers.all()] == ["unknown"]
+
+
 def test_a_mistyped_address_of_the_bank_is_an_outage(rail, settings):
     settings.SLC_DOMICILE_URL = "http://127.0.0.1:port/bank"
     [operation] = notices(rail, 1)
