@@ -114,9 +114,8 @@ class Lies:
     def _lie(self, kind, name, institution, outcome):
         outbox, now = self.simulator._outbox, self.world.now
         accepted = [one for one in outcome.payments if one.control_number in outcome.nuliquids]
-        ours = [one for one in accepted if one.amount in self.world.tally.debts]
         self.world.note(kind, name)
-        self.world.tally.lied_about.update(one.amount for one in ours)
+        self.world.tally.lied_about.update(one.amount for one in accepted)
         if kind == "false word by phone":
             self.denied.add(str(name))
             return

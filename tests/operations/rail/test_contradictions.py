@@ -65,7 +65,7 @@ def test_it_is_not_sent_again_after_a_send_that_failed(rail, reissue, contradict
 
 @pytest.mark.parametrize("unmounted", [False, True])
 def test_a_file_that_the_agent_has_not_collected_is_taken_back(
-    rail, reissue, contradict, submit, clock, actor, unmounted
+    rail, reissue, contradict, submit, clock, actor, approve, unmounted
 ):
     neighbour = submit()
     rail.send()
@@ -85,8 +85,7 @@ def test_a_file_that_the_agent_has_not_collected_is_taken_back(
     assert Entry.objects.get(action="file.recalled").subject_id == str(file.pk)
 
     said = {"outcome": "not_received", "evidence": "Ticket 1", "now": clock.now}
-    attestation = attestations.propose(file.pk, **said, actor=actor("operator"))
-    attestations.approve(attestation, actor=actor("approver"), now=clock.now)
+    approve(attestations.propose(file.pk, **said, actor=actor("operator")))
     assert (payments(rail), rail.times_paid(neighbour), rail.times_paid(reissue)) == (2, 1, 0)
 
 

@@ -6,7 +6,6 @@ import pytest
 from django.test import override_settings
 
 from operations.rail import controls
-from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.errors import Conflict
 from tests.fixtures.rail import outbound, states
@@ -90,8 +89,7 @@ def test_a_file_that_never_went_by_the_folder_needs_none(rail, submit, propose, 
     settings.SLC_EXCHANGE_DIR = FAILING
     rail.simulator.add_scenario("lose_file", 1)
     operation = submit()
-    ticks.run("rail.dispatch")
-    ticks.run("rail.transmit")
+    rail.send()
     approve(propose("not_received"))
     assert states(operation)[1] == "QUEUED"
 

@@ -7,7 +7,7 @@ from operations.models import Operation
 from operations.rail import controls
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
-from tests.fixtures.rail import ACCOUNT, outbound, states
+from tests.fixtures.rail import ACCOUNT, fresh, outbound, states
 
 over_rest = pytest.mark.parametrize("rail", ["rest"], indirect=True)
 
@@ -126,4 +126,4 @@ def test_a_mistyped_address_of_the_bank_is_an_outage(rail, settings):
     settings.SLC_DOMICILE_URL = "http://127.0.0.1:port/bank"
     [operation] = notices(rail, 1)
     rail.run()
-    assert "Invalid port" in Operation.objects.get(pk=operation.pk).transfer.error
+    assert "Invalid port" in fresh(operation).transfer.error
