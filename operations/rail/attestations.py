@@ -133,9 +133,12 @@ def _has_left_the_folder(file: File) -> bool | None:
     if not outcomes.went_by_directory(file):
         return not Directory().holds(file)
     try:
-        return file.name not in Directory().uncollected()
+        waiting = Directory().uncollected()
+        # Its returns would come by the same share, so that half must be readable too.
+        Directory().arrivals()
     except OSError:
         return None
+    return file.name not in waiting
 
 
 def _require_out_of_the_folder(file: File) -> None:

@@ -37,10 +37,8 @@ class Directory:
         return bool(root) and os.path.exists(Path(root, "outbound", file.name))
 
     def uncollected(self) -> set[str]:
-        """Return the names that wait for the agent. Raises OSError unless this process sees the exchange."""
-        names = set(os.listdir(_root() / "outbound"))
-        self.arrivals()
-        return names
+        """Return the names that wait for the agent. Raises OSError unless this process sees the folder."""
+        return set(os.listdir(_root() / "outbound"))
 
     def recall(self, file: File) -> bool:
         """Remove a file that waits for the agent, and tell whether it did. Raises OSError."""

@@ -89,6 +89,16 @@ def test_a_file_that_the_agent_has_not_collected_is_taken_back(
     assert (payments(rail), rail.times_paid(neighbour), rail.times_paid(reissue)) == (2, 1, 0)
 
 
+def test_it_is_taken_back_even_if_returns_cannot_be_listed(rail, reissue, contradict, clock):
+    rail.send()
+    contradict()
+    rail.simulator.inbound.rmdir()
+    rail.simulator.inbound.touch()
+    clock.advance(minutes=5)
+    rail.send()
+    assert list(rail.simulator.outbound.iterdir()) == []
+
+
 def test_its_file_is_not_given_to_an_operator_to_carry_and_approvers_see_it(
     rail, reissue, contradict, staff, settings
 ):
