@@ -27,6 +27,8 @@ _ROOTS = ("{*}ASLCDOC", "{*}DOC")
 _NULIQUID = re.compile(r"[0-9]{21}")
 _INTEGER = re.compile(r"[0-9]{1,15}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+# The value that libxml2 quotes in a fault of schema. It may be a CPF or an account.
+_QUOTED_VALUE = re.compile(r"(?:The value |(?<=': ))'.*'(?= (?:is|has|must) )", re.DOTALL)
 
 
 class Group:
@@ -231,12 +233,14 @@ def _root_among(started: list) -> etree._Element:
 
 def _syntax_error(error: etree.XMLSyntaxError, cause: Cause, summary: str) -> WireError:
     code = error.code  # type: ignore[attr-defined]  # Missing from the stubs.
+    detail = str(error.msg)
     # Faults of schema and of namespace are raised only at the end, like a truncation.
     if etree.ErrorTypes.SCHEMAV_NOROOT <= code <= etree.ErrorTypes.SCHEMAV_MISC:
         cause, summary = Cause.SCHEMA, "The XML breaks its schema"
+        detail = _QUOTED_VALUE.sub("The value", detail, count=1)
     elif code in (etree.ErrorTypes.WAR_NS_URI, etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE):
         cause, summary = Cause.MALFORMED, "The XML is malformed"
-    return WireError(cause, f"{summary}: {str(error.msg)[:300]}")
+    return WireError(cause, f"{summary}: {detail[:300]}")
 
 
 def _decode(content: Content) -> Iterator[str]:

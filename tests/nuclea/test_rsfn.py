@@ -62,3 +62,25 @@ def test_the_schema_check_is_optional_and_needs_its_file(shared, tmp_path):
     assert documents.read(data, xsd_folder=tmp_path).lines
     with pytest.raises(WireError, match=r"breaks its schema.*NUOp"):
         documents.read(data, xsd_folder=shared / "nuclea/xsd")
+
+
+@pytest.mark.parametrize(
+    "facet",
+    [
+        '<restriction base="string"><pattern value="[0-9]"/></restriction>',
+        '<restriction base="string"><maxLength value="3"/></restriction>',
+        '<restriction base="string"><enumeration value="x"/></restriction>',
+        '<restriction base="integer"><totalDigits value="3"/></restriction>',
+        '<restriction base="integer"><maxExclusive value="3"/></restriction>',
+        '<restriction base="date"/>',
+    ],
+)
+@pytest.mark.parametrize("value", ["52998224725", "D' is 52998224725"])
+def test_a_fault_of_schema_names_the_field_and_not_its_value(tmp_path, facet, value):
+    (tmp_path / "X.xsd").write_text(
+        '<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:/X.xsd"><element name="DOC"/>'
+        f'<element name="Conta"><simpleType>{facet}</simpleType></element></schema>'
+    )
+    with pytest.raises(WireError, match="Conta") as refusal:
+        documents.validate(f'<DOC xmlns="urn:/X.xsd"><Conta>{value}</Conta></DOC>'.encode(), tmp_path)
+    assert "52998224725" not in refusal.value.message
