@@ -57,7 +57,14 @@ NOT_SEALED = AlertType(
     "file.not_sealed",
     _("%(category)s: a file could not be built (%(error)s)."),
     Severity.ERROR,
-    link=_QUEUE,
+    link=f"{_QUEUE}&fault=not_sealed",
+    labels=_PRODUCTS,
+)
+ANSWERS_NOT_SEALED = AlertType(
+    "domicile.answers_not_sealed",
+    _("%(category)s: a file of domicile answers could not be built (%(error)s)."),
+    Severity.ERROR,
+    link="/admin/rail/answer/?state__exact=queued",
     labels=_PRODUCTS,
 )
 ANSWERS_REFUSED = AlertType(

@@ -1,14 +1,16 @@
 """The domicile leg ends: Núclea is told what became of each notice (ASLC023, 025 and 033)."""
 
+import logging
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from custody.errors import CustodyUnavailable
 from operations import corrections, lifecycle
 from operations.choices import Category, Reason, State
 from operations.rail import alerts, moves, outcomes
@@ -17,13 +19,15 @@ from operations.rail.models import Answer, File, RailState
 from operations.rail.sealing import Sealer
 from slc.kernel import db
 from slc.kernel.access.actors import NUCLEA, SYSTEM, Actor
-from slc.kernel.alerts.services import clear, raise_alert
+from slc.kernel.alerts.services import clear, keep, raise_alert
 from slc.kernel.audit import trail
 from slc.kernel.errors import Conflict, Invalid
 from slc.nuclea import domicile
 from slc.nuclea.codes import OCCURRENCES, OUT_OF_WINDOW, PAID, REPEAT, SCHEDULED
 from slc.nuclea.products import PRODUCTS
 from slc.nuclea.values import Accepted, Refused, control_numbers
+
+logger = logging.getLogger(__name__)
 
 FAILURE_CODES = sorted(OCCURRENCES.keys() - {PAID, SCHEDULED})
 
@@ -68,7 +72,18 @@ def send_again(answers: QuerySet[Answer], *, actor: Actor, now: datetime) -> int
 
 
 def seal_next(sealer: Sealer) -> int:
-    return sum(_seal(product, sealer) for product in PRODUCTS)
+    """Seal a file for each product. One that cannot be built alerts, and holds up no other."""
+    done, failures = 0, {}
+    for product in PRODUCTS:
+        try:
+            done += _seal(product, sealer)
+        except (CustodyUnavailable, OperationalError):
+            raise
+        except Exception as error:
+            logger.exception("A file of %s answers could not be built.", product)
+            failures[product] = {"category": product, "error": type(error).__name__}
+    keep(alerts.ANSWERS_NOT_SEALED, failures, now=sealer.now)
+    return done
 
 
 def unanswered(file: File) -> bool:

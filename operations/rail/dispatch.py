@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -13,14 +14,11 @@ from custody.errors import CustodyUnavailable
 from operations.choices import TO_NUCLEA, Category, State
 from operations.holds import BLOCKED
 from operations.models import Operation
-from operations.rail import alerts, answers, moves, outages, planning
-from operations.rail.models import File, Institution, RailState, Transfer, TransportName
+from operations.rail import alerts, answers, moves, outages, packing, planning, selectors, sifting
+from operations.rail.models import Institution, RailState, Transfer, TransportName
 from operations.rail.schedule import Schedule, Span
 from operations.rail.sealing import Sealer
-from slc.kernel.access.actors import SYSTEM
-from slc.kernel.alerts.services import clear, keep, raise_alert
-from slc.nuclea import acquirer, rest
-from slc.nuclea.products import PRODUCTS
+from slc.kernel.alerts.services import clear, keep, open_alerts, raise_alert
 from slc.nuclea.values import Account, Merchant, Payment
 
 logger = logging.getLogger(__name__)
@@ -66,6 +64,7 @@ def dispatch(*, now: datetime) -> int:
             done += answers.seal_next(Sealer(institution, now=now))
     except CustodyUnavailable as error:
         outages.custody_failed(error, now=now)
+    _clear_ended_alerts(now)
     return done
 
 
@@ -80,61 +79,45 @@ def _seal_next(category: str, span: Span, sealer: Sealer) -> int:
             )
             for pk, number, scheme, amount, *rest_of in claim.values_list(*_FIELDS)[:limit]
         }
-        if not payments:
-            return 0
-        try:
-            with transaction.atomic():
-                (_seal_requests if by_rest else _seal_file)(category, payments, sealer)
-        except (CustodyUnavailable, OperationalError):
-            raise
-        except Exception as error:
-            # These wait with their error, so that the files behind them still make the cutoff.
-            logger.exception("A %s file could not be built.", category)
-            cause = f"{type(error).__name__}: {error}"[:300]
-            moves.among(payments).update(error=cause, due_at=now + moves.FIRST_RETRY)
-            raise_alert(alerts.NOT_SEALED, category, now=now, category=category, error=type(error).__name__)
-        else:
-            failed = Transfer.objects.filter(state=RailState.QUEUED, category=category).exclude(error="")
-            if outages.is_open(alerts.NOT_SEALED) and not failed.exists():
-                clear(alerts.NOT_SEALED, category, now=now)
+        if payments:
+            _seal_what_can_be(category, payments, sealer)
     return len(payments)
 
 
-def _seal_file(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
-    institution = sealer.institution.on_the_wire()
-    file = sealer.file(
-        PRODUCTS[category].order_code,
-        lambda header: acquirer.write_order(
-            header, institution, payments.values(), currency=settings.SLC_FILE_CURRENCY
-        ),
-        version=settings.SLC_ENVELOPE_VERSION,
-        **_described(category, payments),
-    )
-    _load(file, payments)
+def _seal_what_can_be(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
+    """Those at fault wait with their error, so that all the others still make the cutoff."""
+    error = _try_sealing(category, payments, sealer)
+    if error is None:
+        return
+    raise_alert(alerts.NOT_SEALED, category, now=sealer.now, category=category, error=type(error).__name__)
+    rehearse = partial(packing.rehearse, category, sealer=sealer)
+    waiting = sifting.faults(payments, rehearse) if isinstance(error, sifting.OWN_FAULTS) else {}
+    faulty = {pk for ids in waiting.values() for pk in ids}
+    others = {pk: payment for pk, payment in payments.items() if pk not in faulty}
+    # At once: by the next round the faulty ones may be due again.
+    if faulty and others:
+        error = _try_sealing(category, others, sealer)
+    if error:
+        waiting.setdefault(sifting.cause_of(error), []).extend(others)
+    # Finding many takes long, and the other products wait meanwhile.
+    delay = moves.LONGEST_RETRY if len(faulty) > sifting.GROUP else moves.FIRST_RETRY
+    for cause, ids in waiting.items():
+        moves.among(ids).update(error=cause, due_at=sealer.now + delay)
 
 
-def _seal_requests(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
-    product, institution = PRODUCTS[category], sealer.institution.on_the_wire()
-    owners = {payment.control_number: pk for pk, payment in payments.items()}
-    for group in rest.split(payments.values()):
-        body = rest.write_order(product, institution, group, currency=settings.SLC_REST_CURRENCY)
-        carried = {owners[payment.control_number]: payment for payment in group}
-        _load(sealer.request(product.rest_function, body, **_described(category, carried)), carried)
+def _try_sealing(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> Exception | None:
+    try:
+        with transaction.atomic():
+            packing.seal(category, payments, sealer)
+    except (CustodyUnavailable, OperationalError):
+        raise
+    except Exception as error:
+        logger.exception("A %s file could not be built.", category)
+        return error
+    return None
 
 
-def _described(category: str, payments: dict[UUID, Payment]) -> dict[str, Any]:
-    return {
-        "category": category,
-        "members": list(payments),
-        "total": sum(payment.amount for payment in payments.values()),
-        "settlement_date": next(iter(payments.values())).payment_date,
-    }
-
-
-def _load(file: File, payments: dict[UUID, Payment]) -> None:
-    changes = {"file_id": file.pk, "settlement_date": file.settlement_date, "error": ""}
-    moved = moves.move(
-        payments, "seal", actor=SYSTEM, now=file.created_at, changes=changes, note={"file": file.name}
-    )
-    if len(moved) != len(payments):
-        raise RuntimeError("An operation left the queue while its file was being built.")
+def _clear_ended_alerts(now: datetime) -> None:
+    for category in open_alerts().filter(type=alerts.NOT_SEALED.code).values_list("cause", flat=True):
+        if not Transfer.objects.filter(selectors.NOT_SEALED, category=category).exists():
+            clear(alerts.NOT_SEALED, category, now=now)

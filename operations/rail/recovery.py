@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from operations.rail import outcomes
+from operations.rail import outcomes, selectors
 from operations.rail.models import File, Institution, RailState, Transfer
 from operations.rail.models.transfers import DOMICILE
 from slc.kernel import ticks
@@ -33,6 +33,7 @@ def retransmit(file_id: int, *, actor: Actor, now: datetime) -> None:
 
 @transaction.atomic
 def dispatch_again(*, actor: Actor, now: datetime) -> None:
+    _idle(Transfer.objects.filter(selectors.NOT_SEALED)).update(due_at=now)
     _wake("dispatch", ["rail.dispatch", "rail.forward"], actor, now)
 
 

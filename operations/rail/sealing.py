@@ -52,12 +52,15 @@ class Sealer:
             "UPDATE rail_institution SET next_file_number = next_file_number + 1 "
             "RETURNING next_file_number - 1"
         )
-        ispb = self.institution.ispb
-        name = FileName(code, ispb, self.today, (number - 1) % MAX_SEQUENCE + 1)
-        control_number = f"{self.today:%Y%m%d}{number:012}"
-        content = write(FileHeader(name, control_number, ispb, NUCLEA_ISPB, self.now, self.today))
-        sealed = self._envelop(content, version, envelope.Treatment.FILE)
-        return self._store(str(name), code, sealed, self._carrier(), control_number=control_number, **fields)
+        header = self._header(code, number)
+        sealed = self._envelop(write(header), version, envelope.Treatment.FILE)
+        return self._store(
+            str(header.name), code, sealed, self._carrier(), control_number=header.control_number, **fields
+        )
+
+    def rehearse(self, code: str, write: Callable[[FileHeader], Content]) -> None:
+        """Raise what writing and checking that file would. Nothing is numbered, signed or stored."""
+        self._validate(write(self._header(code, self.institution.next_file_number)))
 
     def message(self, code: str, nuop: str, xml: bytes) -> File:
         sealed = self._envelop(xml, settings.SLC_RSFN_ENVELOPE_VERSION, envelope.Treatment.MESSAGE)
@@ -85,9 +88,18 @@ class Sealer:
     def _carrier(self) -> str:
         return carrier_of_envelopes(self.institution)
 
+    def _header(self, code: str, number: int) -> FileHeader:
+        ispb = self.institution.ispb
+        name = FileName(code, ispb, self.today, (number - 1) % MAX_SEQUENCE + 1)
+        return FileHeader(name, f"{self.today:%Y%m%d}{number:012}", ispb, NUCLEA_ISPB, self.now, self.today)
+
+    @cached_property
+    def _validate(self) -> Callable[[Content | bytes], bool]:
+        folder = xsd_folder()
+        return documents.validator(folder) if folder else lambda content: False
+
     def _envelop(self, content: Content | bytes, version: int, treatment: int) -> bytes:
-        if folder := xsd_folder():
-            documents.validate(content, folder)
+        self._validate(content)
         return envelope.seal(
             content,
             sender=self.signer.party,

@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from operations.choices import ON_THE_RAIL, Category, State
+from operations.choices import ON_THE_RAIL, TO_NUCLEA, Category, State
 from operations.rail.models import Answer, Attestation, DeadLetter, File, RailState, Tally, Transfer
 from operations.rail.schedule import Schedule, Span, WindowState
+
+# The transfers that wait because the last try at building their file failed.
+NOT_SEALED = Q(state=RailState.QUEUED, category__in=TO_NUCLEA) & ~Q(error="")
 
 
 class Total(NamedTuple):

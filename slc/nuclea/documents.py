@@ -1,6 +1,7 @@
 """The one entry point for reading: any ASLC file or RSFN message becomes a typed value."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -87,14 +88,27 @@ def validate(content: Content | bytes, xsd_folder: Path) -> bool:
 
     Returns False if the folder has no such file, since Núclea's ASLC schemas are not public.
     """
-    content = Content.of(content)
-    wanted = f"{_schema_name(content)}.XSD"
-    path = next((path for path in xsd_folder.iterdir() if path.name.upper() == wanted), None)
-    if path is None:
-        return False
-    for _ in reading.groups(content, etree.XMLSchema(file=str(path))):
-        pass
-    return True
+    return validator(xsd_folder)(content)
+
+
+def validator(xsd_folder: Path) -> Callable[[Content | bytes], bool]:
+    """Return `validate` for many documents. It compiles each XSD once, and so sees no later change of it."""
+
+    @cache
+    def compiled(name: str) -> etree.XMLSchema | None:
+        path = next((path for path in xsd_folder.iterdir() if path.name.upper() == name), None)
+        return None if path is None else etree.XMLSchema(file=str(path))
+
+    def check(content: Content | bytes) -> bool:
+        content = Content.of(content)
+        schema = compiled(f"{_schema_name(content)}.XSD")
+        if schema is None:
+            return False
+        for _ in reading.groups(content, schema):
+            pass
+        return True
+
+    return check
 
 
 def _schema_name(content: Content) -> str:

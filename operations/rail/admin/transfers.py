@@ -16,6 +16,7 @@ from operations.rail.admin.cells import TONES, explained
 from operations.rail.admin.commands import TransferCommands
 from operations.rail.forwarding import MAY_BE_CREDITED
 from operations.rail.models import Answer, RailState, Transfer
+from operations.rail.selectors import NOT_SEALED
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.base import ScopedAdmin
 from slc.kernel.admin.columns import amount_column, link_column, state_badge, state_column
@@ -44,12 +45,22 @@ def rail_panel(transfer: Transfer) -> Panel:
     return Panel(_("On the rail"), list(cells), [list(cells.values())])
 
 
+class FaultFilter(admin.SimpleListFilter):
+    title, parameter_name = _("fault"), "fault"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("not_sealed", _("Its file could not be built"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(NOT_SEALED) if self.value() == "not_sealed" else queryset
+
+
 @admin.register(Transfer)
 class TransferAdmin(TransferCommands, ScopedAdmin):
     read_scope = Scope.RAIL_READ
     total_field = "amount"
     list_display = ("operation", "category", "value", "settlement_date", "status", "attempts", "last_answer")
-    list_filter = ("state", "category", "contradicted", ("settlement_date", DayRangeFilter))
+    list_filter = ("state", "category", "contradicted", FaultFilter, ("settlement_date", DayRangeFilter))
     list_filter_submit = True
     list_select_related = ("operation",)
     sortable_by = ()

@@ -1,0 +1,81 @@
+"""Putting claimed payments into one signed file, or into REST requests."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+
+from operations.rail import moves
+from operations.rail.models import File, TransportName
+from operations.rail.sealing import Sealer
+from slc.kernel.access.actors import SYSTEM
+from slc.nuclea import acquirer, rest
+from slc.nuclea.aslc import FileHeader
+from slc.nuclea.content import Content
+from slc.nuclea.products import PRODUCTS
+from slc.nuclea.values import Payment
+
+
+def seal(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
+    (_seal_requests if _by_rest(sealer) else _seal_file)(category, payments, sealer)
+
+
+def rehearse(category: str, payments: list[Payment], sealer: Sealer) -> None:
+    """Raise what writing these payments would, and store nothing."""
+    if _by_rest(sealer):
+        for group in rest.split(payments):
+            _request_body(category, group, sealer)
+    else:
+        sealer.rehearse(PRODUCTS[category].order_code, _order_writer(payments, sealer))
+
+
+def _by_rest(sealer: Sealer) -> bool:
+    return sealer.institution.transport == TransportName.REST
+
+
+def _order_writer(payments: Iterable[Payment], sealer: Sealer) -> Callable[[FileHeader], Content]:
+    institution, currency = sealer.institution.on_the_wire(), settings.SLC_FILE_CURRENCY
+    return lambda header: acquirer.write_order(header, institution, payments, currency=currency)
+
+
+def _request_body(category: str, group: list[Payment], sealer: Sealer) -> bytes:
+    institution = sealer.institution.on_the_wire()
+    return rest.write_order(PRODUCTS[category], institution, group, currency=settings.SLC_REST_CURRENCY)
+
+
+def _seal_file(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
+    file = sealer.file(
+        PRODUCTS[category].order_code,
+        _order_writer(payments.values(), sealer),
+        version=settings.SLC_ENVELOPE_VERSION,
+        **_described(category, payments),
+    )
+    _load(file, payments)
+
+
+def _seal_requests(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
+    function = PRODUCTS[category].rest_function
+    owners = {payment.control_number: pk for pk, payment in payments.items()}
+    for group in rest.split(payments.values()):
+        body = _request_body(category, group, sealer)
+        carried = {owners[payment.control_number]: payment for payment in group}
+        _load(sealer.request(function, body, **_described(category, carried)), carried)
+
+
+def _described(category: str, payments: dict[UUID, Payment]) -> dict[str, Any]:
+    return {
+        "category": category,
+        "members": list(payments),
+        "total": sum(payment.amount for payment in payments.values()),
+        "settlement_date": next(iter(payments.values())).payment_date,
+    }
+
+
+def _load(file: File, payments: dict[UUID, Payment]) -> None:
+    changes = {"file_id": file.pk, "settlement_date": file.settlement_date, "error": ""}
+    moved = moves.move(
+        payments, "seal", actor=SYSTEM, now=file.created_at, changes=changes, note={"file": file.name}
+    )
+    if len(moved) != len(payments):
+        raise RuntimeError("An operation left the queue while its file was being built.")
