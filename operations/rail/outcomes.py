@@ -52,7 +52,9 @@ def unanswered(file: File) -> list[UUID]:
 
 def finish(file: File, state: str, *, actor: Actor, now: datetime, **data: object) -> None:
     """End the wait for a file: nothing more is offered or expected."""
-    file.update(state=state, due_at=None, expected_at=None, poll_at=None, retransmit=False, error="")
+    # Núclea numbered this request, so it can still say that the people who gave it up were told wrong.
+    poll_at = now if state in GIVEN_UP and file.receipt else None
+    file.update(state=state, due_at=None, expected_at=None, poll_at=poll_at, retransmit=False, error="")
     trail.record(f"file.{state}", file, actor=actor, now=now, **data)
     if state in GIVEN_UP:
         journal.record(journal.Kind.GIVEN_UP, file, now=now, state=state)

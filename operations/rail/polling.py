@@ -12,13 +12,16 @@ from operations.rail.models import File, Institution, RailState
 from operations.rail.sealing import Sealer
 from operations.rail.transports.base import TransportError
 from operations.rail.transports.rest import Rest
-from slc.kernel.alerts.services import clear, raise_alert
+from slc.kernel import clock
+from slc.kernel.alerts.services import clear
 from slc.nuclea import rest
 
 logger = logging.getLogger(__name__)
 
 BATCH = 50
 EVERY = timedelta(seconds=30)
+# A request that was given up is asked after until this long past its settlement date.
+AFTERTHOUGHT = timedelta(days=7)
 
 
 class QueryRefused(TransportError):
@@ -35,14 +38,14 @@ def poll_due(*, now: datetime) -> int:
             except QueryRefused as error:
                 # Núclea is there, so the others are asked. This one alerts when its answer is overdue.
                 logger.warning("Request %s: %s", file.name, error)
-            except TransportError:
+            except TransportError as error:
                 turns.send_to_the_back(File.objects.all(), "poll_at", [one.pk for one in files], place)
-                raise
+                # No one waits for the answer about a request that was given up.
+                if file.state not in outcomes.GIVEN_UP:
+                    outages.transport_failed("polling", str(error), now=now)
+                return len(files)
     except CustodyUnavailable as error:
         outages.custody_failed(error, now=now)
-    except TransportError as error:
-        if not outages.is_open(alerts.UNREACHABLE):
-            raise_alert(alerts.UNREACHABLE, "polling", now=now, error=str(error))
     else:
         if files:
             clear(alerts.UNREACHABLE, "polling", now=now)
@@ -71,7 +74,7 @@ def _claim(now: datetime) -> list[File]:
 
 
 def _poll(file: File, now: datetime) -> None:
-    if file.state != File.State.ANSWERED and file.receipt:
+    if file.receipt and _lacks_verdicts(file, now):
         route = rest.PROCESSING_ROUTE.format(number=file.receipt)
         _ask("GET", route, b"", f"{file.name}_{opening.PROCESSING}", opening.PROCESSING, file, now)
     elif unpaid := list(file.transfers.filter(state=RailState.ACCEPTED).values_list("nuliquid", flat=True)):
@@ -80,6 +83,13 @@ def _poll(file: File, now: datetime) -> None:
     else:
         with transaction.atomic():
             outcomes.locked(file.pk).update(poll_at=None)
+
+
+def _lacks_verdicts(file: File, now: datetime) -> bool:
+    if file.state not in outcomes.GIVEN_UP:
+        return file.state != File.State.ANSWERED
+    recent = file.settlement_date is not None and clock.day_of(now) <= file.settlement_date + AFTERTHOUGHT
+    return recent and not file.returns.filter(kind=opening.PROCESSING, records__gt=0).exists()
 
 
 def _ask(

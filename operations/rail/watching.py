@@ -2,12 +2,15 @@
 
 from datetime import datetime
 
+from django.db.models import Exists, OuterRef, Q
+
 from operations.rail import alerts, outages, selectors
-from operations.rail.models import File
+from operations.rail.models import File, Offer, TransportName
+from operations.rail.outcomes import GIVEN_UP
 from operations.rail.schedule import Schedule
 from slc.kernel import money
 from slc.kernel.alerts.kinds import Severity
-from slc.kernel.alerts.services import clear, keep, open_alerts, raise_alert
+from slc.kernel.alerts.services import clear, keep, open_alerts
 
 
 def watch_cutoffs(*, now: datetime) -> int:
@@ -34,37 +37,43 @@ def watch_cutoffs(*, now: datetime) -> int:
 
 
 def watch_files(*, now: datetime) -> int:
-    """Raise one alert while Núclea cannot be reached, and one for each file that it has left unanswered."""
-    failing = (
-        File.objects.filter(direction=File.Direction.OUTBOUND, due_at__isnull=False).exclude(error="").first()
-    )
-    if failing is None:
-        changed = clear(alerts.UNREACHABLE, "outbound", now=now)
-    else:
-        changed = not outages.is_open(alerts.UNREACHABLE) and raise_alert(
-            alerts.UNREACHABLE, "outbound", now=now, error=failing.error
-        )
+    """Raise one alert for each transport that is down, and one for each file that Núclea left unanswered."""
+    return _watch_transports(now) + _watch_silence(now)
+
+
+def _watch_transports(now: datetime) -> int:
+    failing = File.objects.filter(direction=File.Direction.OUTBOUND, due_at__isnull=False).exclude(error="")
+    by_rest, changed = Q(transport=TransportName.REST), 0
+    for cause, files in (("outbound", failing.exclude(by_rest)), ("requests", failing.filter(by_rest))):
+        if file := files.first():
+            changed += outages.transport_failed(cause, file.error, now=now)
+        else:
+            changed += clear(alerts.UNREACHABLE, cause, now=now)
+    if not File.objects.filter(poll_at__isnull=False).exclude(state__in=GIVEN_UP).exists():
+        # No query is left to end that outage by succeeding.
+        changed += clear(alerts.UNREACHABLE, "polling", now=now)
+    return changed
+
+
+def _watch_silence(now: datetime) -> int:
     standing = set(open_alerts().filter(type=alerts.UNANSWERED.code).values_list("cause", flat=True))
     awaited = File.objects.filter(expected_at__isnull=False)
     causes: dict[str, dict[str, object]] = {
         name: {} for name in awaited.filter(name__in=standing).values_list("name", flat=True)
     }
+    carried = Exists(Offer.objects.filter(file=OuterRef("pk"), transport=TransportName.MANUAL))
     # One that is due has not been looked at yet: it may turn out never to have been collected.
     silent = (
         selectors.unanswered_files(now=now)
-        .filter(error="")
+        .filter(~Q(transport__in=outages.transports_down()) | carried, error="")
         .exclude(due_at__lte=now)
         .exclude(name__in=standing)
     )
-    if not outages.is_open(alerts.UNREACHABLE):
-        for file in silent[:100]:
-            causes[file.name] = {
-                "file": file.name,
-                "file_id": file.pk,
-                "records": file.records,
-                "amount": money.plain(file.total),
-            }
-    elif not File.objects.filter(poll_at__isnull=False).exists():
-        # No query is left to end that outage by succeeding, and while it stands no silence alerts.
-        changed += clear(alerts.UNREACHABLE, "polling", now=now)
-    return changed + keep(alerts.UNANSWERED, causes, now=now)
+    for file in silent[:100]:
+        causes[file.name] = {
+            "file": file.name,
+            "file_id": file.pk,
+            "records": file.records,
+            "amount": money.plain(file.total),
+        }
+    return keep(alerts.UNANSWERED, causes, now=now)

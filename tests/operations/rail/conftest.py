@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from operations.rail import attestations
@@ -18,3 +19,23 @@ def propose(actor, clock):
 @pytest.fixture
 def approve(actor, clock):
     return lambda attestation: attestations.approve(attestation, actor=actor("approver"), now=clock.now)
+
+
+@pytest.fixture
+def time_out(monkeypatch):
+    """`time_out("word")` leaves unanswered each request that holds the word, and gives the list of them."""
+    handle = httpx.HTTPTransport.handle_request
+
+    def start(*words):
+        unanswered = []
+
+        def handle_or_not(transport, request):
+            if any(word in f"{request.url} {request.content}" for word in words):
+                unanswered.append(request)
+                raise httpx.ReadTimeout("timed out")
+            return handle(transport, request)
+
+        monkeypatch.setattr(httpx.HTTPTransport, "handle_request", handle_or_not)
+        return unanswered
+
+    return start

@@ -12,26 +12,6 @@ from tests.fixtures.rail import ACCOUNT, fresh, outbound, states
 over_rest = pytest.mark.parametrize("rail", ["rest"], indirect=True)
 
 
-@pytest.fixture
-def time_out(monkeypatch):
-    """`time_out("word")` leaves unanswered each request that holds the word, and gives the list of them."""
-    handle = httpx.HTTPTransport.handle_request
-
-    def start(*words):
-        unanswered = []
-
-        def handle_or_not(transport, request):
-            if any(word in f"{request.url} {request.content}" for word in words):
-                unanswered.append(request)
-                raise httpx.ReadTimeout("timed out")
-            return handle(transport, request)
-
-        monkeypatch.setattr(httpx.HTTPTransport, "handle_request", handle_or_not)
-        return unanswered
-
-    return start
-
-
 def to_accounts(submit, count):
     """Each of these goes in a request of its own."""
     return [submit(account={**ACCOUNT, "number": f"7700{number}"}) for number in range(count)]

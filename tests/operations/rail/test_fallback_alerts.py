@@ -1,0 +1,84 @@
+"""One transport is down and staff have switched to another. Its outage must hide no fault of that one."""
+
+import pytest
+
+from operations.rail import controls, manual
+from slc.kernel import ticks
+from slc.kernel.access.actors import SYSTEM
+from slc.kernel.alerts.services import open_alerts
+from tests.fixtures.kernel import alerts
+from tests.fixtures.rail import outbound
+
+API_DOWN = "ReadTimeout: timed out"
+
+
+def switch(rail, transport):
+    controls.switch_transport(transport, reason="The other is down.", actor=SYSTEM, now=rail.clock.now)
+
+
+def unanswered():
+    return [alert["file"] for alert in alerts("file.unanswered")]
+
+
+def outages():
+    return sorted(alert.data["error"] for alert in open_alerts().filter(type="nuclea.unreachable"))
+
+
+def wait(rail, minutes):
+    """Only our side runs, so nothing is collected or answered."""
+    rail.clock.advance(minutes=minutes)
+    ticks.run_until_quiet(rail.steps)
+
+
+@pytest.fixture(params=["orders", "queries"])
+def api_down(request, rail, submit, time_out):
+    switch(rail, "rest")
+    submit()
+    if request.param == "queries":
+        rail.send()
+    time_out("/api/")
+    rail.run()
+    assert outages() == [API_DOWN]
+    switch(rail, "directory")
+
+
+@pytest.fixture
+def share_down(rail, settings, tmp_path):
+    settings.SLC_EXCHANGE_DIR = str(tmp_path / "unmounted")
+    rail.run()
+    assert len(outages()) == 1
+
+
+def test_a_file_that_the_agent_does_not_collect_alerts_while_the_api_is_down(rail, submit, api_down):
+    submit()
+    rail.send()
+    wait(rail, 6)
+    assert outages() == [API_DOWN, "The file has not been collected from the outbound folder."]
+    rail.run(minutes=5)
+    assert outages() == [API_DOWN]
+
+
+def test_so_does_one_that_nuclea_leaves_unanswered(rail, submit, api_down, settings):
+    rail.simulator.add_scenario("lose_file", 3)
+    submit()
+    rail.run()
+    for _turn in range(2):
+        rail.run(minutes=settings.SLC_SILENCE_MINUTES)
+    assert unanswered() == [outbound()[1].name]
+
+
+def test_the_api_going_down_alerts_while_the_share_is_down(rail, submit, share_down, time_out):
+    switch(rail, "rest")
+    submit()
+    time_out("/api/")
+    rail.run()
+    assert (len(outages()), API_DOWN in outages()) == (2, True)
+
+
+def test_a_file_carried_by_hand_and_never_answered_alerts_too(rail, submit, share_down, settings):
+    switch(rail, "manual")
+    submit()
+    rail.send()
+    manual.mark_sent(outbound()[0].pk, reason="By the portal.", actor=SYSTEM, now=rail.clock.now)
+    wait(rail, settings.SLC_SILENCE_MINUTES)
+    assert unanswered() == [outbound()[0].name]
