@@ -5,13 +5,16 @@ It is run again at once until it returns 0, so work that failed and waits must n
 """
 
 import logging
+import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import cycle, islice
 
 from celery import shared_task
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -24,6 +27,8 @@ logger = logging.getLogger(__name__)
 TICK = "tick"
 # A wake-up that waited this long is dropped, since later ticks have sent others.
 WAKE_LIFETIME_SECONDS = 60
+# After a failed wake-up a process tries none for this long, so that a silent Redis ties up few requests.
+BROKER_PAUSE_SECONDS = 10
 MAX_ROUNDS = 10_000
 # A step this late has no worker on its queue, or is stuck.
 STEP_PATIENCE = timedelta(minutes=15)
@@ -41,6 +46,7 @@ class Step:
 
 
 STEPS: dict[str, Step] = {}
+_broker_left_until = 0.0
 
 
 def step(
@@ -90,14 +96,7 @@ def exclusive() -> AbstractContextManager[bool]:
 
 def wake(name: str) -> None:
     """Ask a worker to run the step once this transaction commits. If Redis is down, a later tick does."""
-
-    def send() -> None:
-        try:
-            run_step.apply_async([name], queue=STEPS[name].queue, expires=WAKE_LIFETIME_SECONDS, retry=False)
-        except OperationalError:
-            logger.warning("The broker is unreachable; step %s waits for a tick.", name)
-
-    transaction.on_commit(send)
+    transaction.on_commit(partial(_send, name))
 
 
 def last_tick_age() -> timedelta | None:
@@ -129,6 +128,22 @@ def tick() -> None:
 def run_step(name: str) -> None:
     if run(name):
         wake(name)
+
+
+def _send(name: str) -> None:
+    global _broker_left_until
+    if time.monotonic() < _broker_left_until:
+        return
+    queue = STEPS[name].queue
+    # Only the rail's steps call what has no time-out, and each commits a little at a time.
+    limit = settings.SLC_RAIL_STEP_SECONDS if queue == "rail" else None
+    try:
+        run_step.apply_async(
+            [name], queue=queue, expires=WAKE_LIFETIME_SECONDS, time_limit=limit, retry=False
+        )
+    except OperationalError:
+        _broker_left_until = time.monotonic() + BROKER_PAUSE_SECONDS
+        logger.warning("The broker is unreachable; step %s waits for a tick.", name)
 
 
 def _work(name: str) -> int:

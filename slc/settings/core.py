@@ -11,8 +11,21 @@ ALLOWED_HOSTS = env.entries("ALLOWED_HOSTS")
 # The PostgreSQL database, which holds all state.
 _DATABASE = env.read("DATABASE_URL", env.db_url_config, AN_ADDRESS)
 DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
-# Compiling a query costs more than any of ours takes to run. `options` in the URL replaces this.
-DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+# Seconds after which a connection whose other machine gives no sign is dropped. Linux alone takes two hours.
+SLC_CONNECTION_TIMEOUT_SECONDS = env.whole("SLC_CONNECTION_TIMEOUT_SECONDS", default=60, least=6)
+KEEPALIVE = {
+    "keepalives_idle": SLC_CONNECTION_TIMEOUT_SECONDS // 2,
+    "keepalives_interval": SLC_CONNECTION_TIMEOUT_SECONDS // 6,
+    "keepalives_count": 3,
+    "tcp_user_timeout": SLC_CONNECTION_TIMEOUT_SECONDS * 1000,
+}
+DATABASES["default"]["OPTIONS"] = {
+    # Compiling a query costs more than any of ours takes to run.
+    "options": "-c jit=off",
+    **KEEPALIVE,
+    # A parameter in the URL replaces any of these.
+    **_DATABASE.get("OPTIONS", {}),
+}
 # Redis wakes workers and counts requests. Losing it loses no work.
 REDIS_URL = env.read("REDIS_URL", only(str, lambda url: urlsplit(url).port != 0), AN_ADDRESS)
 

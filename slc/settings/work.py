@@ -1,17 +1,29 @@
 """Celery. Its messages only wake workers: what is due lives in the database."""
 
-from slc.settings.core import REDIS_URL, TIME_ZONE
+from slc.settings.core import REDIS_URL, SLC_CONNECTION_TIMEOUT_SECONDS, TIME_ZONE
 from slc.settings.environment import env
 
 # Seconds between two ticks of the scheduler.
 SLC_TICK_SECONDS = env.seconds("SLC_TICK_SECONDS", default=5.0)
 # Seconds without a tick after which the scheduler counts as stalled.
 SLC_TICK_STALE_SECONDS = env.seconds("SLC_TICK_STALE_SECONDS", default=120.0)
+# Seconds after which a step on the `rail` queue is killed. An HSM or a share may never answer.
+SLC_RAIL_STEP_SECONDS = env.seconds("SLC_RAIL_STEP_SECONDS", default=600.0)
 
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2}
+# Otherwise a worker exits while Redis refuses writes, as it does during a failover.
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 2,
+    # Without it, a request or a step that wakes a worker waits for ever on a lost connection.
+    "socket_timeout": 3,
+    # For a wake-up alone, which a tick repeats. Workers and beat go on trying.
+    "max_retries": 0,
+    # A waiting worker notices a lost connection within two of these.
+    "health_check_interval": SLC_CONNECTION_TIMEOUT_SECONDS // 2,
+}
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"

@@ -1,4 +1,7 @@
+from unittest.mock import Mock
+
 import pytest
+from kombu.exceptions import OperationalError
 
 from slc.kernel import ticks
 from slc.kernel.models import Heartbeat
@@ -30,3 +33,16 @@ def test_no_other_connection_runs_a_step_during_exclusive(transactional_db, step
     with ticks.exclusive():
         assert (together(lambda: ticks.run("one")), ticks.run("one")) == ([0], 1)
     assert together(lambda: ticks.run("one")) == [1]
+
+
+def test_after_a_failed_wake_up_the_broker_is_left_alone_for_a_while(transactional_db, steps, monkeypatch):
+    ticks.step("one")(lambda now: 0)
+    publish, seconds = Mock(side_effect=OperationalError), [0.0]
+    monkeypatch.setattr(ticks.run_step, "apply_async", publish)
+    monkeypatch.setattr(ticks, "time", Mock(monotonic=lambda: seconds[0]))
+    monkeypatch.setattr(ticks, "_broker_left_until", 0.0)
+    tries = []
+    for seconds[0] in (0, 9, 10):
+        ticks.wake("one")
+        tries.append(publish.call_count)
+    assert tries == [1, 1, 2]

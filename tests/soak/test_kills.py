@@ -1,20 +1,26 @@
-"""Real processes under load, killed with SIGKILL. They are all the test's own demo's."""
+"""Real processes under load, killed with SIGKILL or cut off. They are all the test's own demo's."""
 
 import hashlib
 import itertools
+import os
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import environ
 import httpx
+import pytest
 import redis
 from django.db import connections
 from django.db.backends.signals import connection_created
 
+from slc.demo.embedded.servers import postgresql, redis_server
 from slc.site.demo_guard import refuse_demo_database
 from tests.fixtures.demo import MONDAY, Demo, eventually, sale
+from tests.harness.relay import Relay
 from tests.soak import checks
 from tests.soak.tally import Tally, reais
 
@@ -101,12 +107,48 @@ def reading(database_url):
         connection_created.connect(refuse_demo_database)
 
 
-def test_kills_under_load_pay_each_sale_once_and_lose_nothing(tmp_path, django_db_blocker):
-    with Demo(tmp_path, "--empty", "--now", MONDAY) as demo, ThreadPoolExecutor(1) as pool:
-        load = Load(demo)
+@contextmanager
+def under_load(demo, django_db_blocker):
+    """Post sales meanwhile. Then take the day to its end, and run the soak's checks."""
+    load = Load(demo)
+    with ThreadPoolExecutor(1) as pool:
         posting = pool.submit(load.run)
         try:
             load.wait_for_the_workers()
+            yield load
+        finally:
+            load.stopping.set()
+            posting.result()
+    for moment in LATER:
+        now = demo.api.advance(moment)
+    with django_db_blocker.unblock(), reading(demo.variable("DATABASE_URL")):
+        assert checks.faults(load.tally, demo.api.ledger(), finished=True, now=now) == []
+    assert len(demo.api.ledger()["payments"]) == len(load.tally.debts)
+
+
+@contextmanager
+def key_that_never_answers(demo):
+    """Leave a worker stuck reading the key, which is there again for any other."""
+    [active] = demo.api.call("GET", "/api/v1/certificates/?state=active")["results"]
+    key = Path(demo.variable("SLC_CUSTODY_KEYS_DIR"), active["key_reference"])
+    kept, pipe = key.with_name("kept"), key.with_name("pipe")
+    os.link(key, kept)
+    os.mkfifo(pipe)
+    pipe.replace(key)
+
+    def open_once_it_has_a_reader():
+        with suppress(OSError):
+            return os.open(key, os.O_WRONLY | os.O_NONBLOCK)
+
+    writer = eventually(open_once_it_has_a_reader)
+    kept.replace(key)
+    yield
+    os.close(writer)
+
+
+def test_kills_under_load_pay_each_sale_once_and_lose_nothing(tmp_path, django_db_blocker):
+    with Demo(tmp_path, "--empty", "--now", MONDAY) as demo:
+        with under_load(demo, django_db_blocker) as load:
             for parts in (["worker"], ["web", "beat"], ["postgresql"]):
                 demo.api.plan("domicile_notice", count=3)
                 for part in parts:
@@ -115,14 +157,23 @@ def test_kills_under_load_pay_each_sale_once_and_lose_nothing(tmp_path, django_d
             with redis.Redis.from_url(demo.variable("REDIS_URL")) as broker:
                 broker.flushall()
             load.wait_for_the_workers()
-        finally:
-            load.stopping.set()
-            posting.result()
-        for moment in LATER:
-            now = demo.api.advance(moment)
-        ledger = demo.api.ledger()
-
-        with django_db_blocker.unblock(), reading(demo.variable("DATABASE_URL")):
-            assert checks.faults(load.tally, ledger, finished=True, now=now) == []
-        assert (len(ledger["payments"]), len(ledger["credits"])) == (len(load.tally.debts), 9)
+        assert len(demo.api.ledger()["credits"]) == 9
         assert load.repeated and load.tally.delivered
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The relay drops packets with a Linux socket filter.")
+def test_so_do_a_call_that_hangs_and_connections_lost_without_a_word(tmp_path, django_db_blocker):
+    with ExitStack() as stack:
+        database = stack.enter_context(postgresql(tmp_path / "postgresql", durable=False))
+        broker = stack.enter_context(redis_server(tmp_path / "redis"))
+        relays = [stack.enter_context(Relay(server.url)) for server in (database, broker)]
+        env = {"DATABASE_URL": relays[0].url, "REDIS_URL": relays[1].url, "SLC_TICK_SECONDS": "1"}
+        env |= {"SLC_CONNECTION_TIMEOUT_SECONDS": "6", "SLC_RAIL_STEP_SECONDS": "8"}
+        demo = stack.enter_context(Demo(tmp_path, "--empty", "--now", MONDAY, env=env))
+        with under_load(demo, django_db_blocker) as load:
+            # The second time, the stuck step's locks outlive its process, as those of a lost machine do.
+            for lost in ([], relays):
+                with key_that_never_answers(demo):
+                    for relay in lost:
+                        relay.cut()
+                    load.wait_for_the_workers()
