@@ -2,6 +2,7 @@
 
 import os
 import smtplib
+import time
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from difflib import get_close_matches
@@ -28,6 +29,7 @@ from slc.site import health
 
 Findings = Iterator[Finding]
 TIMEOUT_SECONDS = 5
+CLOCK_TOLERANCE_SECONDS = 10
 
 
 def examine(*, now: datetime) -> Iterator[tuple[str, Finding]]:
@@ -44,6 +46,7 @@ def examine(*, now: datetime) -> Iterator[tuple[str, Finding]]:
     if usable.ok:
         parts = {
             "database": _safeguards,
+            "clock": _clock,
             **parts,
             "scheduler": _scheduler,
             "access": _access,
@@ -90,6 +93,17 @@ def _safeguards() -> Findings:
         not off,
         "Commits are durable.",
         f"Turn on {' and '.join(name for (name,) in off)}, or a crash can forget a sent file.",
+    )
+
+
+def _clock() -> Findings:
+    """Each process judges cutoffs, leases and signatures' freshness by its own machine's clock."""
+    [(theirs,)] = db.query("SELECT extract(epoch FROM clock_timestamp())::float")
+    gap = abs(time.time() - theirs)
+    yield _verdict(
+        gap <= CLOCK_TOLERANCE_SECONDS,
+        "This machine's clock agrees with PostgreSQL's.",
+        f"This machine's clock and PostgreSQL's are {gap:.0f} seconds apart. Keep both on NTP.",
     )
 
 

@@ -2,6 +2,8 @@
 
 import io
 import re
+import time
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -87,3 +89,10 @@ def test_a_database_that_is_down_is_named(transactional_db, nowhere, monkeypatch
     with monkeypatch.context() as patch:
         patch.setitem(connection.settings_dict, "NAME", "no_such_database")
         assert "DATABASE_URL does not answer" in failures()
+
+
+@pytest.mark.parametrize(("ahead", "fails"), [(0, False), (3600, True), (-3600, True)])
+def test_a_clock_that_is_not_the_databases_is_named(db, clock, nowhere, monkeypatch, ahead, fails):
+    install_defaults()
+    monkeypatch.setattr("slc.site.doctor.time", SimpleNamespace(time=lambda: time.time() + ahead))
+    assert ("seconds apart" in failures()) is fails
