@@ -29,6 +29,7 @@ _INTEGER = re.compile(r"[0-9]{1,15}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 # The value that libxml2 quotes in a fault of schema. It may be a CPF or an account.
 _QUOTED_VALUE = re.compile(r"(?:The value |(?<=': ))'.*'(?= (?:is|has|must) )", re.DOTALL)
+_NAMESPACE = re.compile(r"\{\w+:[^{}]*\}")
 
 
 class Group:
@@ -238,6 +239,9 @@ def _syntax_error(error: etree.XMLSyntaxError, cause: Cause, summary: str) -> Wi
     if etree.ErrorTypes.SCHEMAV_NOROOT <= code <= etree.ErrorTypes.SCHEMAV_MISC:
         cause, summary = Cause.SCHEMA, "The XML breaks its schema"
         detail = _QUOTED_VALUE.sub("The value", detail, count=1)
+        # At the root, the namespace may itself be the fault.
+        if code != etree.ErrorTypes.SCHEMAV_CVC_ELT_1:
+            detail = _NAMESPACE.sub("", detail)
     elif code in (etree.ErrorTypes.WAR_NS_URI, etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE):
         cause, summary = Cause.MALFORMED, "The XML is malformed"
     return WireError(cause, f"{summary}: {detail[:300]}")

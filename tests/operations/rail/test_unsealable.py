@@ -95,7 +95,7 @@ def test_the_error_names_the_field_and_shows_no_cpf(rail, submit, xsd):
     operation = submit(merchant=PERSON)
     rail.run()
     error = fresh(operation).transfer.error
-    assert "CNPJ_CPFPontoVenda" in error
+    assert "Element 'CNPJ_CPFPontoVenda'" in error
     assert "[0-9]{14}" in error
     assert "52998224725" not in error
 
