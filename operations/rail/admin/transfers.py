@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -22,14 +23,15 @@ from slc.kernel.admin.base import ScopedAdmin
 from slc.kernel.admin.columns import amount_column, link_column, state_badge, state_column
 from slc.kernel.admin.commands import Call, command
 from slc.kernel.admin.filters import DayRangeFilter
-from slc.kernel.admin.panels import Panel, history_panel, link_to, moment
+from slc.kernel.admin.panels import Panel, code, history_panel, link_to, moment
 
 
 def _said(transfer: Transfer) -> str:
     told = explained(f"{transfer.codes} {transfer.occurrence} {transfer.later_occurrence}")
     contradicted = str(_("Contradictory results")) if transfer.contradicted else ""
-    error = gettext(transfer.error) if transfer.error == MAY_BE_CREDITED else transfer.error
-    return ". ".join(filter(None, [transfer.get_park_reason_display(), contradicted, told, error]))
+    error = gettext(transfer.error) if transfer.error == MAY_BE_CREDITED else code(transfer.error)
+    parts = [transfer.get_park_reason_display(), contradicted, told, error]
+    return format_html_join(". ", "{}", ((part,) for part in parts if part))
 
 
 def rail_panel(transfer: Transfer) -> Panel:

@@ -134,3 +134,11 @@ def test_domicile_answers_that_cannot_be_built_alert_and_go_once_they_can(rail, 
     xsd("ASLC025", "DtRef", ".*")
     rail.run(minutes=1)
     assert (Answer.objects.get().state, open_alerts().count()) == ("accepted", 0)
+
+
+def test_the_error_is_shown_as_text(rail, submit, xsd, staff):
+    xsd("ASLC027", "TpCt", "&lt;b&gt;")
+    operation = submit()
+    rail.run()
+    for page in ("/admin/rail/transfer/", f"/admin/operations/operation/{operation.pk}/change/"):
+        assert "pattern &#x27;&lt;b&gt;&#x27;.</code>" in staff("operator").get(page).text
