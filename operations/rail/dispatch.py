@@ -49,7 +49,7 @@ def sendable(category: str, *, now: datetime, **filters: Any) -> QuerySet[Operat
 
 
 def dispatch(*, now: datetime) -> int:
-    """Seal one file for each product that has something due, and return how many records moved."""
+    """Seal one file for each product that has something due, and return how many records were taken up."""
     institution, schedule = Institution.current(), Schedule(now=now)
     done = planning.replan_missed(terms=schedule, now=now)
     keep(alerts.INCOMPLETE, {} if institution.is_complete else {"": {}}, now=now)

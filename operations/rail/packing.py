@@ -1,5 +1,6 @@
 """Putting claimed payments into one signed file, or into REST requests."""
 
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import UUID
@@ -18,6 +19,7 @@ from slc.nuclea.values import Payment
 
 
 def seal(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
+    """A file takes them all. Requests may leave some in the queue, for the next round."""
     (_seal_requests if _by_rest(sealer) else _seal_file)(category, payments, sealer)
 
 
@@ -57,10 +59,14 @@ def _seal_file(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> 
 def _seal_requests(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
     function = PRODUCTS[category].rest_function
     owners = {payment.control_number: pk for pk, payment in payments.items()}
+    # With a slow custody, signing them all could outlast the step, which would be killed and start over.
+    deadline = time.monotonic() + settings.SLC_RAIL_STEP_SECONDS / 10
     for group in rest.split(payments.values()):
         body = _request_body(category, group, sealer)
         carried = {owners[payment.control_number]: payment for payment in group}
         _load(sealer.request(function, body, **_described(category, carried)), carried)
+        if time.monotonic() > deadline:
+            break
 
 
 def _described(category: str, payments: dict[UUID, Payment]) -> dict[str, Any]:

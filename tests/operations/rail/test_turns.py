@@ -1,10 +1,13 @@
 """A call that keeps timing out costs its own time, and holds up no other payment."""
 
+import itertools
+from types import SimpleNamespace
+
 import httpx
 import pytest
 
 from operations.models import Operation
-from operations.rail import controls
+from operations.rail import controls, packing
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
 from tests.fixtures.rail import ACCOUNT, fresh, outbound, states
@@ -80,6 +83,16 @@ def test_a_switch_is_seen_after_one_time_out_and_saves_the_requests_that_have_no
     rail.send()
     assert [file.state for file in outbound()[:4]] == ["sending", "void", "void", "void"]
     assert outbound()[4].records == 3
+
+
+@over_rest
+def test_with_a_slow_custody_requests_are_committed_before_the_step_is_killed(rail, submit, monkeypatch):
+    operations = to_accounts(submit, 3)
+    monkeypatch.setattr(packing, "time", SimpleNamespace(monotonic=itertools.count(step=40).__next__))
+    ticks.run("rail.dispatch")
+    assert len(outbound()) == 2
+    rail.run()
+    assert ([states(one)[1] for one in operations], len(outbound())) == (["ACCEPTED"] * 3, 3)
 
 
 @over_rest
