@@ -15,7 +15,7 @@ from operations.choices import TO_NUCLEA, Category, State
 from operations.holds import BLOCKED
 from operations.models import Operation
 from operations.rail import alerts, answers, moves, outages, packing, planning, selectors, sifting
-from operations.rail.models import Institution, RailState, Transfer, TransportName
+from operations.rail.models import Institution, RailState, Transfer
 from operations.rail.schedule import Schedule, Span
 from operations.rail.sealing import Sealer
 from slc.kernel.alerts.services import clear, keep, open_alerts, raise_alert
@@ -69,7 +69,7 @@ def dispatch(*, now: datetime) -> int:
 
 
 def _seal_next(category: str, span: Span, sealer: Sealer) -> int:
-    now, by_rest = sealer.now, sealer.institution.transport == TransportName.REST
+    now, by_rest = sealer.now, sealer.institution.orders_by_rest
     limit = min(settings.SLC_RECORDS_PER_FILE, REST_BATCH) if by_rest else settings.SLC_RECORDS_PER_FILE
     with transaction.atomic():
         claim = sendable(category, now=now, transfer__payment_date__lte=span.settlement_date)

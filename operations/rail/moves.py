@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from operations.rail.models import Transfer
+from operations.rail.models import File, Transfer
 from slc.kernel import db, machines
-from slc.kernel.access.actors import Actor
+from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.audit import trail
 
 FIRST_RETRY = timedelta(seconds=30)
@@ -60,3 +60,9 @@ def move(
     moved = [pk for (pk,) in rows]
     trail.record_many(f"rail.{target}", "operation", moved, actor=actor, now=now, data=note)
     return moved
+
+
+def seal_into(file: File, ids: Collection[UUID]) -> list[UUID]:
+    """Put those that are queued in an order's file, as of when it was made, and return them."""
+    changes = {"file_id": file.pk, "settlement_date": file.settlement_date, "error": ""}
+    return move(ids, "seal", actor=SYSTEM, now=file.created_at, changes=changes, note={"file": file.name})

@@ -8,9 +8,8 @@ from uuid import UUID
 from django.conf import settings
 
 from operations.rail import moves
-from operations.rail.models import File, TransportName
+from operations.rail.models import File
 from operations.rail.sealing import Sealer
-from slc.kernel.access.actors import SYSTEM
 from slc.nuclea import acquirer, rest
 from slc.nuclea.aslc import FileHeader
 from slc.nuclea.content import Content
@@ -20,20 +19,16 @@ from slc.nuclea.values import Payment
 
 def seal(category: str, payments: dict[UUID, Payment], sealer: Sealer) -> None:
     """A file takes them all. Requests may leave some in the queue, for the next round."""
-    (_seal_requests if _by_rest(sealer) else _seal_file)(category, payments, sealer)
+    (_seal_requests if sealer.institution.orders_by_rest else _seal_file)(category, payments, sealer)
 
 
 def rehearse(category: str, payments: list[Payment], sealer: Sealer) -> None:
     """Raise what writing these payments would, and store nothing."""
-    if _by_rest(sealer):
+    if sealer.institution.orders_by_rest:
         for group in rest.split(payments):
             _request_body(category, group, sealer)
     else:
         sealer.rehearse(PRODUCTS[category].order_code, _order_writer(payments, sealer))
-
-
-def _by_rest(sealer: Sealer) -> bool:
-    return sealer.institution.transport == TransportName.REST
 
 
 def _order_writer(payments: Iterable[Payment], sealer: Sealer) -> Callable[[FileHeader], Content]:
@@ -79,9 +74,5 @@ def _described(category: str, payments: dict[UUID, Payment]) -> dict[str, Any]:
 
 
 def _load(file: File, payments: dict[UUID, Payment]) -> None:
-    changes = {"file_id": file.pk, "settlement_date": file.settlement_date, "error": ""}
-    moved = moves.move(
-        payments, "seal", actor=SYSTEM, now=file.created_at, changes=changes, note={"file": file.name}
-    )
-    if len(moved) != len(payments):
+    if len(moves.seal_into(file, payments)) != len(payments):
         raise RuntimeError("An operation left the queue while its file was being built.")

@@ -116,7 +116,7 @@ def _is_stale(file: File, institution: Institution, schedule: Schedule) -> bool:
     """Tell whether a file that never left has been overtaken by the clock or by a switch of transport."""
     if not file.category:
         return False
-    switched = (file.transport == TransportName.REST) != (institution.transport == TransportName.REST)
+    switched = (file.transport == TransportName.REST) != institution.orders_by_rest
     is_order = file.settlement_date is not None
     return (
         not schedule.open(file.category)

@@ -174,7 +174,7 @@ def _rail(now: datetime) -> Findings:
         yield Finding(False, f"SLC_TRANSPORT must be one of: {', '.join(TransportName.values)}.")
     if institution.transport == TransportName.DIRECTORY or settings.SLC_EXCHANGE_DIR:
         yield _folder("SLC_EXCHANGE_DIR", os.R_OK | os.W_OK, "outbound", "inbound")
-    if institution.transport == TransportName.REST or settings.SLC_NUCLEA_URL:
+    if institution.orders_by_rest or settings.SLC_NUCLEA_URL:
         yield _nuclea()
     if settings.SLC_XSD_DIR:
         yield _folder("SLC_XSD_DIR", os.R_OK)

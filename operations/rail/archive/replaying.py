@@ -130,8 +130,7 @@ class Replay:
         file.update(members=list(names))
         moves.move(names, "unpark", actor=SYSTEM, now=now, changes={"park_reason": ""})
         moves.move(names, "requeue", actor=SYSTEM, now=now)
-        changes = {"file_id": file.pk, "settlement_date": file.settlement_date, "error": ""}
-        loaded = moves.move(names, "seal", actor=SYSTEM, now=now, changes=changes, note={"file": file.name})
+        loaded = moves.seal_into(file, names)
         if left_out := sorted(names.keys() - set(loaded)):
             moves.among(left_out).update(contradicted=True)
             about = {"file": file.name, "file_id": file.pk, "operations": len(left_out)}

@@ -93,6 +93,10 @@ class Institution(models.Model):
         return self.switched_transport or settings.SLC_TRANSPORT
 
     @property
+    def orders_by_rest(self) -> bool:
+        return self.transport == TransportName.REST
+
+    @property
     def is_complete(self) -> bool:
         return all((self.cnpj, self.name, self.settling_ispb, self.settling_branch, self.settling_account))
 
