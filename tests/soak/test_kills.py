@@ -121,9 +121,10 @@ def under_load(demo, django_db_blocker):
             posting.result()
     for moment in LATER:
         now = demo.api.advance(moment)
+    ledger = demo.api.ledger()
     with django_db_blocker.unblock(), reading(demo.variable("DATABASE_URL")):
-        assert checks.faults(load.tally, demo.api.ledger(), finished=True, now=now) == []
-    assert len(demo.api.ledger()["payments"]) == len(load.tally.debts)
+        assert checks.faults(load.tally, ledger, finished=True, now=now) == []
+    assert len(ledger["payments"]) == len(load.tally.debts)
 
 
 @contextmanager

@@ -5,8 +5,6 @@ from contextlib import suppress
 import pytest
 from django.test import override_settings
 
-from operations.rail import controls
-from slc.kernel.access.actors import SYSTEM
 from slc.kernel.errors import Conflict
 from tests.fixtures.rail import outbound, states
 
@@ -75,11 +73,9 @@ def test_returns_that_cannot_be_listed_stop_the_approval(rail, waiting, propose,
         approve(attestation)
 
 
-def test_removed_first_and_then_asked_about_it_goes_by_another_transport(
-    rail, waiting, propose, approve, clock
-):
+def test_removed_first_and_then_asked_about_it_goes_by_another_transport(rail, waiting, propose, approve):
     (rail.simulator.outbound / outbound()[0].name).unlink()
-    controls.switch_transport("rest", reason="The agent is down.", actor=SYSTEM, now=clock.now)
+    rail.switch("rest")
     approve(propose("not_received"))
     assert (payments(rail), [file.state for file in outbound()]) == (1, ["void", "answered"])
 
@@ -96,7 +92,7 @@ def test_a_file_that_never_went_by_the_folder_needs_none(rail, submit, propose, 
 
 def test_a_failing_folder_holds_up_no_request_behind_its_file(rail, waiting, submit, settings, clock):
     settings.SLC_EXCHANGE_DIR = FAILING
-    controls.switch_transport("rest", reason="The share is down.", actor=SYSTEM, now=clock.now)
+    rail.switch("rest")
     clock.advance(minutes=6)
     later = submit()
     rail.send()

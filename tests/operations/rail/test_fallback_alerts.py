@@ -2,7 +2,7 @@
 
 import pytest
 
-from operations.rail import controls, manual
+from operations.rail import manual
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import open_alerts
@@ -10,10 +10,6 @@ from tests.fixtures.kernel import alerts
 from tests.fixtures.rail import outbound
 
 API_DOWN = "ReadTimeout: timed out"
-
-
-def switch(rail, transport):
-    controls.switch_transport(transport, reason="The other is down.", actor=SYSTEM, now=rail.clock.now)
 
 
 def unanswered():
@@ -32,14 +28,14 @@ def wait(rail, minutes):
 
 @pytest.fixture(params=["orders", "queries"])
 def api_down(request, rail, submit, time_out):
-    switch(rail, "rest")
+    rail.switch("rest")
     submit()
     if request.param == "queries":
         rail.send()
     time_out("/api/")
     rail.run()
     assert outages() == [API_DOWN]
-    switch(rail, "directory")
+    rail.switch("directory")
 
 
 @pytest.fixture
@@ -68,7 +64,7 @@ def test_so_does_one_that_nuclea_leaves_unanswered(rail, submit, api_down, setti
 
 
 def test_the_api_going_down_alerts_while_the_share_is_down(rail, submit, share_down, time_out):
-    switch(rail, "rest")
+    rail.switch("rest")
     submit()
     time_out("/api/")
     rail.run()
@@ -76,7 +72,7 @@ def test_the_api_going_down_alerts_while_the_share_is_down(rail, submit, share_d
 
 
 def test_a_file_carried_by_hand_and_never_answered_alerts_too(rail, submit, share_down, settings):
-    switch(rail, "manual")
+    rail.switch("manual")
     submit()
     rail.send()
     manual.mark_sent(outbound()[0].pk, reason="By the portal.", actor=SYSTEM, now=rail.clock.now)

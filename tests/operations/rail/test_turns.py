@@ -7,9 +7,8 @@ import httpx
 import pytest
 
 from operations.models import Operation
-from operations.rail import controls, packing
+from operations.rail import packing
 from slc.kernel import ticks
-from slc.kernel.access.actors import SYSTEM
 from tests.fixtures.rail import ACCOUNT, fresh, outbound, states
 
 over_rest = pytest.mark.parametrize("rail", ["rest"], indirect=True)
@@ -63,7 +62,7 @@ def test_after_a_switch_a_new_file_goes_before_the_requests_that_keep_timing_out
     unanswered = time_out("/api/")
     rail.send()
     clock.advance(minutes=1)
-    controls.switch_transport("directory", reason="REST is down.", actor=SYSTEM, now=clock.now)
+    rail.switch("directory")
     submit()
     ticks.run("rail.dispatch")
     unanswered.clear()
@@ -73,13 +72,13 @@ def test_after_a_switch_a_new_file_goes_before_the_requests_that_keep_timing_out
 
 @over_rest
 def test_a_switch_is_seen_after_one_time_out_and_saves_the_requests_that_have_not_left(
-    rail, submit, time_out, clock
+    rail, submit, time_out
 ):
     to_accounts(submit, 4)
     time_out("/api/")
     ticks.run("rail.dispatch")
     ticks.run("rail.transmit")
-    controls.switch_transport("directory", reason="REST is down.", actor=SYSTEM, now=clock.now)
+    rail.switch("directory")
     rail.send()
     assert [file.state for file in outbound()[:4]] == ["sending", "void", "void", "void"]
     assert outbound()[4].records == 3
@@ -97,11 +96,11 @@ def test_with_a_slow_custody_requests_are_committed_before_the_step_is_killed(ra
 
 @over_rest
 @pytest.mark.parametrize("address", ["127.0.0.1/api", "http://127.0.0.1:port/api"])
-def test_a_request_to_a_mistyped_address_never_left(rail, submit, settings, clock, address):
+def test_a_request_to_a_mistyped_address_never_left(rail, submit, settings, address):
     settings.SLC_NUCLEA_URL = address
     operation = submit()
     rail.send()
-    controls.switch_transport("directory", reason="REST is down.", actor=SYSTEM, now=clock.now)
+    rail.switch("directory")
     rail.run(minutes=1)
     assert states(operation)[1] == "ACCEPTED"
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from operations.rail import controls
 from slc.kernel import ticks
-from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import open_alerts
 from tests.fixtures.kernel import alerts
 from tests.fixtures.rail import fresh, outbound, states
@@ -32,7 +30,7 @@ def test_its_verdict_stops_the_second_payment(rail, given_up):
 
 
 def test_a_verdict_that_comes_too_late_for_that_marks_it(rail, given_up, time_out, monkeypatch):
-    controls.switch_transport("directory", reason="REST is down.", actor=SYSTEM, now=rail.clock.now)
+    rail.switch("directory")
     time_out("/api/")
     rail.run()
     monkeypatch.undo()
@@ -48,7 +46,7 @@ def test_an_api_that_stays_down_is_no_outage_for_its_sake_and_is_asked_for_a_wee
     rail.send()
     time_out("/api/")
     rail.run()
-    controls.switch_transport("directory", reason="REST is down.", actor=SYSTEM, now=rail.clock.now)
+    rail.switch("directory")
     approve(propose("not_received"))
     rail.run("2027-03-09 23:00")
     assert (outbound()[0].poll_at is None, open_alerts().filter(type="nuclea.unreachable").count()) == (
