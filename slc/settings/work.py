@@ -9,6 +9,8 @@ SLC_TICK_SECONDS = env.seconds("SLC_TICK_SECONDS", default=5.0)
 SLC_TICK_STALE_SECONDS = env.seconds("SLC_TICK_STALE_SECONDS", default=120.0)
 # Seconds after which a step on the `rail` queue is killed. An HSM or a share may never answer.
 SLC_RAIL_STEP_SECONDS = env.seconds("SLC_RAIL_STEP_SECONDS", default=600.0)
+# Seconds after which a folder that does not answer, the exchange's or the archive's, counts as down.
+SLC_FOLDER_TIMEOUT_SECONDS = env.seconds("SLC_FOLDER_TIMEOUT_SECONDS", default=10.0)
 
 CELERY_BROKER_URL = REDIS_URL
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

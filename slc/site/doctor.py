@@ -23,7 +23,7 @@ from operations.rail.models import Institution, Leg, TransportName
 from operations.rail.schedule import Schedule
 from operations.rail.transports.base import TransportError
 from operations.rail.transports.rest import Rest
-from slc.kernel import db, ticks
+from slc.kernel import db, mounts, ticks
 from slc.settings.environment import env
 from slc.site import health
 
@@ -185,7 +185,13 @@ def _rail(now: datetime) -> Findings:
 def _folder(setting: str, access: int, *inner: str) -> Finding:
     if not (name := getattr(settings, setting)):
         return Finding(False, f"{setting} is not set.")
-    for folder in (Path(name), *(Path(name, part) for part in inner if os.path.exists(Path(name, part)))):
+    parts = [Path(name, part) for part in inner]
+    try:
+        for folder in (Path(name), *parts):
+            mounts.require_answer(folder)
+    except TimeoutError as error:
+        return Finding(False, f"{setting}: {error}")
+    for folder in (Path(name), *filter(os.path.exists, parts)):
         if not (os.path.isdir(folder) and os.access(folder, access | os.X_OK)):
             return Finding(False, f"{setting}: {folder} is not a folder that this user can use.")
     return Finding(True, f"{setting} can be used.")

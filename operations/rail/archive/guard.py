@@ -1,8 +1,9 @@
 """Noticing a restore: the archive then has the page after the database's last."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import datetime
 from functools import wraps
@@ -28,6 +29,7 @@ _INCARNATION = """
 _replaying = ContextVar("replaying", default=False)
 # For the archive and the incarnation that this process last found level: when it asked.
 _level: dict[tuple[Any, ...], float] = {}
+_rechecking = threading.Lock()
 
 
 def is_on() -> bool:
@@ -79,16 +81,18 @@ def _require_level(incarnation: str) -> None:
         return
     key = (storage.current(), incarnation)
     asked_at = _level.get(key)
-    if asked_at is not None and time.monotonic() - asked_at < RECHECK_SECONDS:
-        return
-    try:
-        verify()
-    except ArchiveFailed:
-        if asked_at is None:
-            raise
     if asked_at is None:
+        verify()
         _level.clear()
-    _level[key] = time.monotonic()
+        _level[key] = time.monotonic()
+    # One thread asks again and the others go on, so that a silent archive holds up one request at most.
+    elif time.monotonic() - asked_at >= RECHECK_SECONDS and _rechecking.acquire(blocking=False):
+        try:
+            with suppress(ArchiveFailed):
+                verify()
+            _level[key] = time.monotonic()
+        finally:
+            _rechecking.release()
 
 
 def is_level() -> bool:

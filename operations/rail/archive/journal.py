@@ -33,6 +33,8 @@ def flush(*, now: datetime) -> None:
     """
     if not (guard.is_on() and Entry.objects.exists()):
         return
+    # The lock's holder may be stuck in a write, and every worker would then queue behind it.
+    storage.require_answer()
     with db.session_lock(LOCK, wait=True):
         more = True
         while more and (entries := _waiting()):

@@ -15,6 +15,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, Storage, storages
 
 from operations.rail.archive.errors import ArchiveFailed
+from slc.kernel import mounts
 
 PAGES_PER_FOLDER = 10_000
 
@@ -67,7 +68,15 @@ def name_of(number: int) -> str:
     return f"{number // PAGES_PER_FOLDER:06}/{number:010}.zip"
 
 
+def require_answer() -> None:
+    """Raise `ArchiveFailed` if the archive is a folder that hangs. Other storages time out alone."""
+    with _reaching():
+        if isinstance(archive := current(), FileSystemStorage):
+            mounts.require_answer(archive.location)
+
+
 def has(number: int) -> bool:
+    require_answer()
     with _reaching():
         return current().exists(name_of(number))
 

@@ -10,6 +10,7 @@ from django.conf import settings
 
 from operations.rail.models import File
 from operations.rail.transports.base import NeverLeft, TransportError
+from slc.kernel import mounts
 
 _UNFINISHED = (".part", ".tmp")
 
@@ -32,18 +33,20 @@ class Directory:
             raise TransportError(str(error)) from error
 
     def holds(self, file: File) -> bool:
-        # Not `Path.exists`, which raises on a failing share. The send that follows records that failure.
-        root = settings.SLC_EXCHANGE_DIR
-        return bool(root) and os.path.exists(Path(root, "outbound", file.name))
+        """Tell whether the file is seen to wait. If the share fails, the send that follows records it."""
+        try:
+            return (_reach("outbound") / file.name).exists()
+        except OSError:
+            return False
 
     def uncollected(self) -> set[str]:
         """Return the names that wait for the agent. Raises OSError unless this process sees the folder."""
-        return set(os.listdir(_root() / "outbound"))
+        return set(os.listdir(_reach("outbound")))
 
     def recall(self, file: File) -> bool:
         """Remove a file that waits for the agent, and tell whether it did. Raises OSError."""
         if waits := file.name in self.uncollected():
-            (_root() / "outbound" / file.name).unlink()
+            (_reach("outbound") / file.name).unlink()
         return waits
 
     def arrivals(self) -> list[Path]:
@@ -59,12 +62,14 @@ class Directory:
 
     def folder(self, name: str) -> Path:
         # Its parent is not made: a missing one is a share that is not mounted.
-        folder = _root() / name
+        folder = _reach(name)
         folder.mkdir(exist_ok=True)
         return folder
 
 
-def _root() -> Path:
+def _reach(name: str) -> Path:
     if not settings.SLC_EXCHANGE_DIR:
         raise FileNotFoundError("SLC_EXCHANGE_DIR is not set.")
-    return Path(settings.SLC_EXCHANGE_DIR)
+    folder = Path(settings.SLC_EXCHANGE_DIR, name)
+    mounts.require_answer(folder)
+    return folder
