@@ -1,7 +1,6 @@
 """Storing what arrives. Bytes are committed before they are acknowledged, opened or parsed."""
 
 import hashlib
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from operations.rail import alerts, dead_letters, selectors
+from operations.rail import alerts, dead_letters, outages, outcomes, selectors
 from operations.rail.archive import journal
 from operations.rail.models import File, TransportName
 from operations.rail.transports.base import Reply
@@ -23,6 +22,8 @@ from slc.nuclea.errors import Cause
 BATCH = 200
 MAX_MEGABYTES = 100
 _KEPT_OF_AN_OVERSIZE_FILE = 65_536
+# A cause of its own: the share works, so its alert must not stand in for the directory's others.
+_STUCK = "arrival"
 
 
 @transaction.atomic
@@ -62,35 +63,49 @@ def collect(*, now: datetime) -> int:
     if not settings.SLC_EXCHANGE_DIR:
         return 0
     try:
-        paths, failure = Directory().arrivals()[:BATCH], None
+        paths = Directory().arrivals()
     except OSError as error:
-        paths, failure = [], error
-    taken = 0
+        outages.transport_failed("inbound", str(error), now=now)
+        return 0
+    clear(alerts.UNREACHABLE, "inbound", now=now)
+    return _take_some(paths, now)
+
+
+def unread_about(file: File) -> list[str]:
+    """Return the names of the returns to an outbound file that wait for a worker, or as dead letters.
+
+    Raises OSError if the file went by the directory and `inbound/` cannot be listed.
+    """
+    waiting = File.objects.filter(direction=File.Direction.INBOUND, due_at__isnull=False).values_list("name")
+    buried = selectors.open_dead_letters().order_by().values_list("file__name")
+    # The folder comes first: a return leaves it only once it is stored. Not every transport has one.
+    try:
+        names = [path.name for path in Directory().arrivals()]
+    except OSError:
+        if outcomes.went_by_directory(file):
+            raise
+        names = []
+    names += [name for (name,) in waiting.union(buried)]
+    return sorted(name for name in names if name.upper().startswith(f"{file.name.upper()}_"))
+
+
+def _take_some(paths: list[Path], now: datetime) -> int:
+    """A file that cannot be read or removed stays, so it must not count towards the batch."""
+    taken, stuck = 0, False
     for path in paths:
+        if taken == BATCH:
+            return taken
         try:
             _take(path, now)
             taken += 1
         except FileNotFoundError:
             continue
         except OSError as error:
-            failure = error
-    if failure:
-        raise_alert(alerts.UNREACHABLE, "inbound", now=now, error=str(failure))
-    else:
-        clear(alerts.UNREACHABLE, "inbound", now=now)
+            raise_alert(alerts.UNREACHABLE, _STUCK, now=now, error=str(error))
+            stuck = True
+    if not stuck:
+        clear(alerts.UNREACHABLE, _STUCK, now=now)
     return taken
-
-
-def unread_about(file: File) -> list[str]:
-    """Return the names of the returns to an outbound file that wait for a worker, or as dead letters."""
-    waiting = File.objects.filter(direction=File.Direction.INBOUND, due_at__isnull=False).values_list("name")
-    buried = selectors.open_dead_letters().order_by().values_list("file__name")
-    names = []
-    # The folder comes first: a return leaves it only once it is stored. Not every transport has one.
-    with suppress(OSError):
-        names += [path.name for path in Directory().arrivals()]
-    names += [name for (name,) in waiting.union(buried)]
-    return sorted(name for name in names if name.upper().startswith(f"{file.name.upper()}_"))
 
 
 def _take(path: Path, now: datetime) -> None:

@@ -56,7 +56,7 @@ def propose(
         nuliquids=dict(nuliquids or {}),
         evidence=evidence,
         offers=len(outcomes.real_offers(file)),
-        known=_known(file) | ({} if _has_left_the_folder(file) else {_UNCOLLECTED: True}),
+        known=_known(file) | ({_UNCOLLECTED: True} if _may_be_uncollected(file) else {}),
         author=actor.person,
         proposed_by=actor.name,
         proposed_at=now,
@@ -111,12 +111,12 @@ def _require_no_other_sign(file: File, attestation: Attestation) -> None:
     """Refuse to send a file's payments again on a word that anything since, or unread, could contradict."""
     if len(outcomes.real_offers(file)) != attestation.offers:
         raise Conflict(_("The file was offered again after Núclea was asked. Ask again."))
-    _require_out_of_the_folder(file)
-    if unread := arrivals.unread_about(file):
-        message = _(
-            "%(name)s may say that Núclea has the file. Let it be read, or deal with its dead letter."
-        )
-        raise Conflict(message % {"name": unread[0]})
+    try:
+        _require_nothing_waiting(file)
+    except OSError:
+        raise Conflict(
+            _("This server cannot read the exchange folder (SLC_EXCHANGE_DIR), where the file may still be.")
+        ) from None
     known = dict(attestation.known)
     was_uncollected = known.pop(_UNCOLLECTED, False)
     if _known(file) != known:
@@ -128,32 +128,33 @@ def _require_no_other_sign(file: File, attestation: Attestation) -> None:
         raise Conflict(_("Another record says that Núclea has the file. Decline one of the two."))
 
 
-def _has_left_the_folder(file: File) -> bool | None:
-    """Return None where this process cannot tell."""
-    if not outcomes.went_by_directory(file):
-        return not Directory().holds(file)
+def _may_be_uncollected(file: File) -> bool:
     try:
-        waiting = Directory().uncollected()
-        # Its returns would come by the same share, so that half must be readable too.
-        Directory().arrivals()
+        return _is_uncollected(file)
     except OSError:
-        return None
-    return file.name not in waiting
+        return True
 
 
-def _require_out_of_the_folder(file: File) -> None:
-    has_left = _has_left_the_folder(file)
-    if has_left is None:
-        raise Conflict(
-            _("This server cannot read the exchange folder (SLC_EXCHANGE_DIR), where the file may still be.")
-        )
-    if not has_left:
+def _is_uncollected(file: File) -> bool:
+    """Raises OSError where this process cannot tell."""
+    if outcomes.went_by_directory(file):
+        return file.name in Directory().uncollected()
+    return Directory().holds(file)
+
+
+def _require_nothing_waiting(file: File) -> None:
+    if _is_uncollected(file):
         raise Conflict(
             _(
                 "The file is still in the outbound folder, where Núclea may yet collect it. "
                 "Remove it, then ask Núclea again."
             )
         )
+    if unread := arrivals.unread_about(file):
+        message = _(
+            "%(name)s may say that Núclea has the file. Let it be read, or deal with its dead letter."
+        )
+        raise Conflict(message % {"name": unread[0]})
 
 
 def _decide(attestation: Attestation, state: str, actor: Actor, now: datetime) -> None:

@@ -4,6 +4,7 @@ Both sides write under a temporary name and then rename, so neither reads half a
 """
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -51,14 +52,15 @@ class Directory:
 
     def arrivals(self) -> list[Path]:
         """Return the finished inbound files, oldest first. Raises OSError."""
-        finished = [
-            path
-            for path in self.folder("inbound").iterdir()
-            if not path.name.startswith(".")
-            and not path.name.lower().endswith(_UNFINISHED)
-            and path.is_file()
-        ]
-        return sorted(finished, key=lambda path: (path.stat().st_mtime_ns, path.name))
+        finished = []
+        for path in self.folder("inbound").iterdir():
+            if path.name.startswith(".") or path.name.lower().endswith(_UNFINISHED):
+                continue
+            # A worker may have taken it since the listing.
+            with suppress(FileNotFoundError):
+                if path.is_file():
+                    finished.append((path.stat().st_mtime_ns, path))
+        return [path for _written, path in sorted(finished)]
 
     def folder(self, name: str) -> Path:
         # Its parent is not made: a missing one is a share that is not mounted.

@@ -78,3 +78,12 @@ def test_a_file_carried_by_hand_and_never_answered_alerts_too(rail, submit, shar
     manual.mark_sent(outbound()[0].pk, reason="By the portal.", actor=SYSTEM, now=rail.clock.now)
     wait(rail, settings.SLC_SILENCE_MINUTES)
     assert unanswered() == [outbound()[0].name]
+
+
+def test_a_lost_share_alerts_once_whichever_half_notices_first(rail, submit, settings, tmp_path):
+    settings.SLC_EXCHANGE_DIR = str(tmp_path / "unmounted")
+    submit()
+    rail.send()
+    ticks.run("rail.watch")
+    rail.run()
+    assert len(outages()) == 1

@@ -1,5 +1,7 @@
 """A file recorded as not taken goes again, so no approval may ignore a sign that Núclea has it."""
 
+from pathlib import Path
+
 import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -78,6 +80,23 @@ def test_so_does_a_return_that_nobody_has_read(rail, late, propose, refusal, ste
     for step in steps:
         ticks.run(step)
     cause = refusal(propose("not_received"))
+    assert times_paid(rail, late) == [1]
+    assert f"{outbound()[0].name}_PRO" in cause
+
+
+def test_even_if_a_worker_takes_another_file_meanwhile(rail, late, propose, refusal, monkeypatch):
+    attestation, other, stat = propose("not_received"), rail.simulator.inbound / "other", Path.stat
+    late("PRO")
+    other.touch()
+
+    def taken_once_seen(path, **options):
+        seen = stat(path, **options)
+        if path == other:
+            path.unlink()
+        return seen
+
+    monkeypatch.setattr(Path, "stat", taken_once_seen)
+    cause = refusal(attestation)
     assert times_paid(rail, late) == [1]
     assert f"{outbound()[0].name}_PRO" in cause
 

@@ -1,0 +1,66 @@
+"""A file in the inbound folder cannot be read or removed, as when the agent leaves it to another user."""
+
+from pathlib import Path
+
+import pytest
+
+from operations.rail import arrivals
+from slc.kernel import ticks
+from slc.kernel.alerts.services import open_alerts
+from tests.fixtures.kernel import alerts
+from tests.fixtures.rail import outbound, states
+from tests.operations.rail.forging import drop
+
+
+def outages():
+    return [alert.data["error"] for alert in open_alerts().filter(type="nuclea.unreachable")]
+
+
+@pytest.fixture(params=["read_bytes", "unlink"])
+def stuck(request, rail, monkeypatch):
+    call, path = getattr(Path, request.param), rail.simulator.inbound / "stuck"
+
+    def denied(other):
+        if other == path:
+            raise PermissionError(13, "Permission denied", path.name)
+        return call(other)
+
+    drop(rail, b"old", path.name)
+    monkeypatch.setattr(Path, request.param, denied)
+    rail.run()
+    assert outages() == ["[Errno 13] Permission denied: 'stuck'"]
+    return path
+
+
+def test_however_many_there_are_later_returns_are_read(rail, stuck, submit, monkeypatch):
+    monkeypatch.setattr(arrivals, "BATCH", 1)
+    operation = submit()
+    rail.run()
+    assert states(operation)[1] == "ACCEPTED"
+
+
+def test_its_alert_lasts_until_it_is_gone(rail, stuck, submit, monkeypatch):
+    monkeypatch.setattr(arrivals, "BATCH", 1)
+    submit()
+    rail.run()
+    assert len(outages()) == len(alerts("nuclea.unreachable")) == 1
+    stuck.rename(stuck.with_name("mended"))
+    rail.run()
+    assert outages() == []
+
+
+def test_it_does_not_hide_a_file_that_nuclea_leaves_unanswered(rail, stuck, submit, settings):
+    rail.simulator.add_scenario("lose_file", 3)
+    submit()
+    rail.run()
+    for _turn in range(2):
+        rail.run(minutes=settings.SLC_SILENCE_MINUTES)
+    assert [alert["file"] for alert in alerts("file.unanswered")] == [outbound()[0].name]
+
+
+def test_nor_one_that_the_agent_does_not_collect(rail, stuck, submit, clock):
+    submit()
+    rail.send()
+    clock.advance(minutes=6)
+    ticks.run_until_quiet(rail.steps)
+    assert "The file has not been collected from the outbound folder." in outages()
