@@ -18,7 +18,7 @@ from operations.collectives.choices import Kind, State
 from operations.collectives.models import Anomaly, Collective, FilePart
 from operations.collectives.screening import Findings, Screening
 from operations.collectives.spreadsheets.reading import Sheet, weight
-from slc.kernel import ticks
+from slc.kernel import deaths, ticks
 from slc.kernel.access.actors import SYSTEM, Actor
 from slc.kernel.alerts.services import raise_alert
 from slc.kernel.api.parsers import MEGABYTE
@@ -93,13 +93,31 @@ def receive(
     return collective, True
 
 
-@transaction.atomic
 def read_next(*, now: datetime) -> int:
     """Read the oldest stored file that no other worker has, and return 1 if there was one."""
     waiting = Collective.objects.filter(state=State.READING).order_by("pk")
-    collective = waiting.select_for_update(skip_locked=True, no_key=True).first()
-    if collective is None:
+    claim = waiting.select_for_update(skip_locked=True, no_key=True)
+    with transaction.atomic():
+        pk = claim.values_list("pk", flat=True).first()
+    if pk is None:
         return 0
+    # The count must be committed first, so the row is claimed a second time.
+    with deaths.counted(f"import {pk}") as is_fatal, transaction.atomic():
+        collective = claim.filter(pk=pk).first()
+        if collective and is_fatal:
+            _give_up(collective, now)
+        elif collective:
+            _read_stored(collective, now)
+    return 1 if collective else 0
+
+
+def _give_up(collective: Collective, now: datetime) -> None:
+    with translation.override(collective.language):
+        cause = _("Each worker that read this file died, perhaps for lack of memory. Send it in parts.")
+    _fail(collective.pk, cause, now)
+
+
+def _read_stored(collective: Collective, now: datetime) -> None:
     with TemporaryFile() as file, translation.override(collective.language):
         for part in collective.parts.order_by("pk").values_list("content", flat=True).iterator(1):
             file.write(part)
@@ -115,7 +133,6 @@ def read_next(*, now: datetime) -> int:
             # Tried again it would fail again, and no later file would be read.
             logger.exception("Import %s could not be read.", collective.pk)
             _fail(collective.pk, _("Reading failed unexpectedly. The worker's log has the cause."), now)
-    return 1
 
 
 def _read(collective: Collective, sheet: Sheet, now: datetime) -> None:

@@ -6,11 +6,13 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
 
 from custody.errors import CustodyUnavailable
 from operations.rail import causes, dead_letters, moves, opening, outages
 from operations.rail.archive import journal
 from operations.rail.models import File
+from slc.kernel import deaths
 from slc.kernel.errors import Unavailable
 from slc.nuclea import clearing, disputes, rsfn
 from slc.nuclea.errors import Cause, WireError
@@ -54,14 +56,17 @@ def handles(kind: type) -> Callable[[H], H]:
 
 def process_due(*, now: datetime) -> int:
     due = File.objects.filter(direction=File.Direction.INBOUND, due_at__lte=now).order_by("pk")
-    return sum(process(pk, now=now) for pk in due.values_list("pk", flat=True)[:BATCH])
+    done = 0
+    for pk in due.values_list("pk", flat=True)[:BATCH]:
+        with deaths.counted(f"inbound {pk}") as is_fatal:
+            done += _give_up(pk, now) if is_fatal else process(pk, now=now)
+    return done
 
 
 @transaction.atomic
 def process(file_id: int, *, now: datetime) -> bool:
     """Process one stored arrival, unless another worker has it, and tell whether it was dealt with."""
-    waiting = File.objects.filter(pk=file_id, state=File.State.RECEIVED)
-    file = waiting.select_for_update(skip_locked=True, no_key=True).first()
+    file = _waiting(file_id).select_for_update(skip_locked=True, no_key=True).first()
     if file is None:
         return False
     try:
@@ -86,6 +91,19 @@ def process(file_id: int, *, now: datetime) -> bool:
         else:
             dead_letters.mark_processed(file, now=now)
     return True
+
+
+def _waiting(file_id: int) -> QuerySet[File]:
+    return File.objects.filter(pk=file_id, state=File.State.RECEIVED)
+
+
+@transaction.atomic
+def _give_up(file_id: int, now: datetime) -> bool:
+    file = _waiting(file_id).defer("content").select_for_update(skip_locked=True, no_key=True).first()
+    if file:
+        detail = f"{deaths.MOST} workers died while reading it. They may lack memory, or custody may hang."
+        dead_letters.bury(file, causes.INTERNAL, detail, now=now)
+    return file is not None
 
 
 def _apply(file: File, now: datetime) -> Mapping[str, str] | None:

@@ -15,3 +15,13 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Start(models.Model):
+    """How many workers in a row have begun a piece of work, and not come back from it."""
+
+    work = models.CharField(primary_key=True)
+    count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.work

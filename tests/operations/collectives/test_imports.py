@@ -3,13 +3,13 @@ import io
 import openpyxl
 import pytest
 
-from operations.collectives import imports, launching, selectors
+from operations.collectives import imports, launching, population, selectors
 from operations.collectives.models import Collective, FilePart
 from operations.collectives.spreadsheets import reading
 from operations.models import Operation
 from slc.kernel.alerts.services import open_alerts
 from slc.kernel.errors import Conflict, Forbidden
-from tests.fixtures.kernel import alerts, published
+from tests.fixtures.kernel import alerts, kill, published
 from tests.operations.collectives.calls import (
     anomalies_of,
     causes,
@@ -226,6 +226,20 @@ class TestALargeFile:
         assert (counts(failed), "month first" in failed["failure"]) == (("unreadable", 0, 0, 0), True)
         assert (Operation.objects.count(), len(alerts("import.unreadable"))) == (0, 1)
         assert post_file(api, CLEAN.encode()).status_code == 202
+
+    def test_that_keeps_killing_its_worker_is_given_up_and_frees_its_reference(self, api):
+        answer = post_file(api, CLEAN.encode())
+        kill(imports.STEP, population, "freeze", times=5)
+        failed = finished(api, answer)
+
+        assert (counts(failed), "memory" in failed["failure"]) == (("unreadable", 0, 0, 0), True)
+        assert (Operation.objects.count(), len(alerts("import.unreadable"))) == (0, 1)
+        assert counts(finished(api, post_file(api, CLEAN.encode()))) == ("done", 3, 3, 0)
+
+    def test_outlives_fewer_deaths(self, api):
+        answer = post_file(api, CLEAN.encode())
+        kill(imports.STEP, population, "freeze", times=4)
+        assert counts(finished(api, answer)) == ("done", 3, 3, 0)
 
 
 def test_a_persons_import_waits_at_its_preview(upload, actor, clock):

@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 import msgspec
@@ -19,7 +20,7 @@ from operations.collectives.models import Anomaly, Collective
 from operations.models import Operation
 from operations.rail.models import Transfer
 from slc.demo.embedded.processes import Process
-from slc.kernel import db, ticks
+from slc.kernel import db, deaths, ticks
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import open_alerts
 from tests.concurrency import interleave, together, without_row_locks
@@ -132,6 +133,8 @@ def test_two_confirmations_launch_once(actor, clock, monkeypatch, locking):
 @with_and_without_locks
 def test_two_workers_do_not_read_one_file(actor, clock, monkeypatch, locking):
     monkeypatch.setattr(imports, "READ_AT_ONCE_BYTES", 0)
+    # A worker commits its count at once. Held open here, that row would serve as a lock.
+    monkeypatch.setattr(deaths, "counted", lambda work: nullcontext(False))
     imports.receive(io.BytesIO(CLEAN.encode()), name="a.csv", actor=actor("operator"), now=clock.now)
     if not locking:
         without_row_locks(monkeypatch)

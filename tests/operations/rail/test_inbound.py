@@ -1,7 +1,8 @@
 import gzip
+from unittest.mock import Mock
 
 import pytest
-from django.db import IntegrityError
+from django.db import IntegrityError, OperationalError
 
 from custody import services as custody
 from operations.models import Case, Operation
@@ -14,7 +15,7 @@ from slc.kernel.alerts.services import open_alerts
 from slc.nuclea import aslc, certificates, names
 from slc.nuclea.content import Content
 from tests.fixtures.custody import NUCLEA_CNPJ, authority, rsa_key
-from tests.fixtures.kernel import alerts
+from tests.fixtures.kernel import alerts, kill
 from tests.fixtures.rail import fresh, outbound, states
 from tests.operations.rail.forging import drop, header, results, sealed
 
@@ -94,6 +95,38 @@ def test_bytes_are_stored_before_they_are_acknowledged_or_parsed(rail, monkeypat
     rail.run()
     letter = DeadLetter.objects.get()
     assert (letter.cause, bytes(letter.file.content)) == ("internal", b"precious")
+
+
+def test_a_return_that_keeps_killing_its_worker_holds_up_no_other_and_can_be_replayed(rail, submit, api):
+    operations = [submit(), submit(category="DEBIT", scheme="025")]
+    rail.send()
+    while rail.simulator.tick():
+        pass
+    ticks.run("rail.collect")
+    first = File.objects.filter(direction="inbound").earliest("pk")
+    kill("rail.inbound", opening, "read", times=5)
+    rail.receive()
+
+    letter = DeadLetter.objects.get()
+    assert (letter.file, "memory" in letter.detail, len(alerts("inbound.dead_letter"))) == (first, True, 1)
+    assert [states(operation)[1] for operation in operations] == ["ACCEPTED", "SETTLED"]
+    api.post(f"{LETTERS}{letter.pk}/replay/")
+    rail.receive()
+    assert DeadLetter.objects.get().state == "replayed"
+
+
+def test_errors_that_a_worker_survives_never_add_up_to_a_dead_letter(rail, submit, monkeypatch):
+    operation = submit()
+    rail.send()
+    rail.simulator.tick()
+    ticks.run("rail.collect")
+    with monkeypatch.context() as patch:
+        patch.setattr(opening, "read", Mock(side_effect=OperationalError("deadlock detected")))
+        for _turn in range(6):
+            with pytest.raises(OperationalError):
+                ticks.run("rail.inbound")
+    rail.run()
+    assert (DeadLetter.objects.count(), states(operation)[1]) == (0, "ACCEPTED")
 
 
 def test_a_dead_letter_replayed_after_its_cause_is_mended_is_processed_once(rail, accepted, api, clock):
