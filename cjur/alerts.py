@@ -1,4 +1,4 @@
-"""What the legal team is told, with or without a Hub. Each alert stands until it is acknowledged."""
+"""What the legal team is told, with or without a Hub. An alert about an event stands until acknowledged."""
 
 from functools import partial
 
@@ -33,4 +33,11 @@ REFUSED = _legal(
     _("CJUR sent a signed event that was refused with status %(status)s."),
     severity=Severity.ERROR,
     link="/admin/cjur/delivery/?status=%(status)s",
+)
+SILENT = _legal(
+    "cjur.silent",
+    _("No movement has come from CJUR since %(last_date)s. Sentences may be going unseen."),
+    severity=Severity.ERROR,
+    link="/admin/cjur/delivery/",
+    until_acknowledged=False,
 )

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Collate
 
 from cjur import envelope, hub
@@ -50,6 +50,11 @@ def upcoming_deadlines(*, now: datetime) -> QuerySet[Sentence]:
     return running.order_by("deadline_date", "pk")
 
 
+def last_delivery_at() -> datetime | None:
+    """Return when an authentic delivery last came, whatever its answer."""
+    return Delivery.objects.aggregate(last=Max("received_at"))["last"]
+
+
 def movement_text(processing: Processing) -> str | None:
     """Return the movement's text, which may hold personal data, or None if there is none or it was erased."""
     movement = envelope.read_event(bytes(processing.body)).movement if processing.body else None
@@ -75,6 +80,7 @@ def overview(*, now: datetime) -> dict[str, Any]:
         **deliveries.aggregate(
             entregas=Count("pk"), entregas_recusadas=Count("pk", filter=Q(status__gte=400))
         ),
+        "ultima_entrega_em": last_delivery_at(),
         "sentencas": {kind: outcomes.get(kind, 0) for kind in Outcome.values if kind != Outcome.NAO_SENTENCA},
         "proximos_prazos": list(upcoming_deadlines(now=now)[:OVERVIEW_DEADLINES]),
         "versoes": dict(Configuration.objects.filter(in_force=True).values_list("family", "version")),

@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 
-from cjur import processing, retention
+from cjur import processing, retention, silence
 from slc.kernel import ticks
 
 
@@ -12,3 +12,8 @@ def process(now: datetime) -> int:
 @ticks.step("cjur.retention", every=timedelta(hours=1))
 def erase_bodies(now: datetime) -> int:
     return retention.erase_bodies(now=now)
+
+
+@ticks.step("cjur.silence", every=timedelta(minutes=1))
+def watch_silence(now: datetime) -> int:
+    return silence.watch(now=now)

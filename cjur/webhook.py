@@ -1,5 +1,6 @@
 """`POST /cjur/webhook/`. The signature is its only credential."""
 
+import logging
 import time
 from dataclasses import fields
 
@@ -15,6 +16,8 @@ from slc.kernel import clock
 from slc.kernel.api.problems import problem_response
 from slc.kernel.errors import Refusal
 
+logger = logging.getLogger(__name__)
+
 
 @csrf_exempt
 @require_POST
@@ -25,13 +28,14 @@ def webhook(request: HttpRequest) -> HttpResponse:
         return problem_response(413, _("A delivery is limited to 1 MB."))
     names = [field.name for field in fields(intake.Headers)]
     headers = intake.Headers(*(request.headers.get(f"x-lsa-{name}", "").strip(" \t") for name in names))
-    if not signing.is_authentic(
+    if fault := signing.fault(
         instant=headers.instante,
         signature=headers.assinatura,
         body=body,
         secrets=settings.SLC_CJUR_SECRETS,
         epoch=time.time(),
     ):
+        logger.warning("A delivery got 401. %s", fault)
         return problem_response(401, _("The signature is missing, wrong, or more than five minutes off."))
     try:
         status, processing = intake.receive(headers, body, now=clock.now())

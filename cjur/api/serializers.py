@@ -164,6 +164,7 @@ class OverviewSerializer(serializers.Serializer):
     efeitos_pendentes = serializers.IntegerField()
     entregas = serializers.IntegerField()
     entregas_recusadas = serializers.IntegerField()
+    ultima_entrega_em = serializers.DateTimeField(allow_null=True, help_text="The last authentic delivery.")
     sentencas = _counts([kind for kind in Outcome.values if kind != Outcome.NAO_SENTENCA], "Less repeats.")
     proximos_prazos = SentenceSerializer(many=True, help_text="The next 20 indicative deadlines.")
     versoes = _counts(Family.values, "The version in force of each family.")

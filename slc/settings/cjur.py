@@ -6,6 +6,8 @@ from slc.settings.environment import env
 SLC_CJUR_SECRETS = env.entries("SLC_CJUR_SECRETS")
 # Attempts at one court event before it stops and alerts. Twelve take about five hours.
 SLC_CJUR_MAX_ATTEMPTS = env.whole("SLC_CJUR_MAX_ATTEMPTS", default=12, least=1)
+# Whole working days with no movement after which the legal team is told. 0 turns that off.
+SLC_CJUR_SILENCE_DAYS = env.whole("SLC_CJUR_SILENCE_DAYS", default=2)
 # The Hub's base address; effects are posted to `efeitos` under it. Unset, they are only simulated.
 SLC_HUB_URL = env.str("SLC_HUB_URL", default="")
 # The service credential, sent to the Hub as a bearer token. Required with an address.

@@ -48,7 +48,13 @@ def _gauge(
 class Figures(Collector):
     def collect(self) -> Iterable[GaugeMetricFamily]:
         now = clock.now()
-        return [*_scheduler(), *_rail(now), *_waiting_for_people(now), *_certificates(now)]
+        return [
+            *_scheduler(),
+            *_rail(now),
+            *_waiting_for_people(now),
+            *_court_events(now),
+            *_certificates(now),
+        ]
 
 
 def _scheduler() -> Iterator[GaugeMetricFamily]:
@@ -89,6 +95,11 @@ def _waiting_for_people(now: datetime) -> Iterator[GaugeMetricFamily]:
     rows = open_alerts().order_by().values_list("type", "severity").annotate(Count("pk"))
     alerts = {(kind, severity): count for kind, severity, count in rows}
     yield _gauge("alerts_open", "Alerts that have not cleared.", alerts, ["type", "severity"])
+
+
+def _court_events(now: datetime) -> Iterator[GaugeMetricFamily]:
+    age = {(): (now - last).total_seconds()} if (last := cjur.last_delivery_at()) else {}
+    yield _gauge("cjur_last_delivery_age_seconds", "Time since an authentic delivery came, if any has.", age)
 
 
 def _certificates(now: datetime) -> Iterator[GaugeMetricFamily]:
