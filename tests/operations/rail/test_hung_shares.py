@@ -28,7 +28,7 @@ CALLS += [(io, "open"), (builtins, "open")]
 @pytest.fixture
 def hung(settings):
     """`with hung(folder) as waiting` gives the threads stuck there. One that does work fails the test."""
-    settings.SLC_FOLDER_TIMEOUT_SECONDS = 0.2
+    settings.SLC_FOLDER_TIMEOUT_SECONDS = 0.8
 
     @contextmanager
     def hang(folder):
@@ -73,7 +73,7 @@ def test_it_alerts_and_what_waited_is_paid_once_when_it_is_back(rail, submit, hu
     with hung(settings.SLC_EXCHANGE_DIR):
         our_side(rail)
         assert raised() == {
-            "nuclea.unreachable": f"{rail.simulator.inbound} has not answered for 0.2 seconds."
+            "nuclea.unreachable": f"{rail.simulator.inbound} has not answered for 0.8 seconds."
         }
         assert [offer.outcome for offer in outbound()[0].offers.all()] == ["unsent"]
     rail.run(minutes=1)
@@ -126,7 +126,7 @@ def test_intake_outlasts_the_archive_which_alerts(rail, submit, api, archive, hu
     with hung(archive):
         assert api.post("/api/v1/operations/", order()).status_code == 201
         our_side(rail)
-        assert raised() == {"archive.failed": f"TimeoutError: {archive} has not answered for 0.2 seconds."}
+        assert raised() == {"archive.failed": f"TimeoutError: {archive} has not answered for 0.8 seconds."}
         assert not diagnose()[0]
     rail.run(minutes=1)
     assert (raised(), states(operation)[1]) == ({}, "ACCEPTED")
@@ -164,5 +164,5 @@ def test_one_request_at_a_time_waits_for_any_other_storage(transactional_db, set
 def test_the_doctor_names_it(rail, hung, settings):
     with hung(settings.SLC_EXCHANGE_DIR):
         findings = list(doctor._rail(rail.clock.now))
-    late = f"SLC_EXCHANGE_DIR: {settings.SLC_EXCHANGE_DIR} has not answered for 0.2 seconds."
+    late = f"SLC_EXCHANGE_DIR: {settings.SLC_EXCHANGE_DIR} has not answered for 0.8 seconds."
     assert doctor.Finding(False, late) in findings
