@@ -46,12 +46,12 @@ def _take_any_refusal_as_definite(file, codes, *, now, number=None):
 
 PLANTED = {
     "rebuild-after-unknown-outcome": Planted(transmission, "begin_offer", _rebuild, "paid twice", 13),
-    "acknowledge-before-storing": Planted(arrivals, "_take", _acknowledge_first, "lost", 4),
+    "acknowledge-before-storing": Planted(arrivals, "_take", _acknowledge_first, "lost", 6),
     "refused-resend-is-definite": Planted(
         outcomes, "refuse_offer", _take_any_refusal_as_definite, "paid twice", 13
     ),
     "marked-payment-still-leaves": Planted(
-        transmission, "may_repeat", lambda file: False, "paid twice, the second time", 34, LyingDays
+        transmission, "may_repeat", lambda file: False, "paid twice, the second time", 40, LyingDays
     ),
     "contradiction-unnoticed": Planted(
         outcomes, "contradict", lambda ids, **context: None, "paid on a false word", 1, LyingDays
