@@ -6,17 +6,16 @@ from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
-from django.db import OperationalError, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from custody.errors import CustodyUnavailable
 from operations import corrections, lifecycle
 from operations.choices import Category, Reason, State
 from operations.rail import alerts, moves, outcomes
 from operations.rail.archive import guard
 from operations.rail.models import Answer, File, RailState
-from operations.rail.sealing import Sealer
+from operations.rail.sealing import OUTAGES, Sealer
 from slc.kernel import db
 from slc.kernel.access.actors import NUCLEA, SYSTEM, Actor
 from slc.kernel.alerts.services import clear, keep, raise_alert
@@ -77,7 +76,7 @@ def seal_next(sealer: Sealer) -> int:
     for product in PRODUCTS:
         try:
             done += _seal(product, sealer)
-        except (CustodyUnavailable, OperationalError):
+        except OUTAGES:
             raise
         except Exception as error:
             logger.exception("A file of %s answers could not be built.", product)

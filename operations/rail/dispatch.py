@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db import OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from custody.errors import CustodyUnavailable
@@ -17,7 +17,7 @@ from operations.models import Operation
 from operations.rail import alerts, answers, moves, outages, packing, planning, selectors, sifting
 from operations.rail.models import Institution, RailState, Transfer
 from operations.rail.schedule import Schedule, Span
-from operations.rail.sealing import Sealer
+from operations.rail.sealing import OUTAGES, Sealer
 from slc.kernel.alerts.services import clear, keep, open_alerts, raise_alert
 from slc.nuclea.values import Account, Merchant, Payment
 
@@ -109,7 +109,7 @@ def _try_sealing(category: str, payments: dict[UUID, Payment], sealer: Sealer) -
     try:
         with transaction.atomic():
             packing.seal(category, payments, sealer)
-    except (CustodyUnavailable, OperationalError):
+    except OUTAGES:
         raise
     except Exception as error:
         logger.exception("A %s file could not be built.", category)

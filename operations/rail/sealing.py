@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import OperationalError
 
+from custody.errors import CustodyUnavailable
 from custody.selectors import nuclea_recipient
 from custody.signing import Signer, active_signer
 from operations.rail.models import File, Institution, TransportName
@@ -20,6 +22,9 @@ from slc.nuclea.aslc import FileHeader
 from slc.nuclea.codes import NUCLEA_ISPB
 from slc.nuclea.content import Content
 from slc.nuclea.names import MAX_SEQUENCE, FileName
+
+# What stops every file alike, and so is no fault of the one being built.
+OUTAGES = (CustodyUnavailable, OperationalError)
 
 
 def xsd_folder() -> Path | None:
