@@ -2,6 +2,7 @@ import httpx
 import pytest
 
 from operations.rail import attestations
+from tests.fixtures.kernel import alerts
 from tests.fixtures.rail import outbound
 
 
@@ -19,6 +20,21 @@ def propose(actor, clock):
 @pytest.fixture
 def approve(actor, clock):
     return lambda attestation: attestations.approve(attestation, actor=actor("approver"), now=clock.now)
+
+
+@pytest.fixture
+def send_unanswered(rail, submit, settings):
+    """`send_unanswered()` has Núclea lose every delivery of a new file, and gives the files that alerted."""
+
+    def send():
+        rail.simulator.add_scenario("lose_file", 3)
+        submit()
+        rail.run()
+        for _turn in range(2):
+            rail.run(minutes=settings.SLC_SILENCE_MINUTES)
+        return [alert["file"] for alert in alerts("file.unanswered")]
+
+    return send
 
 
 @pytest.fixture

@@ -5,25 +5,10 @@ import pytest
 from operations.rail import manual
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
-from slc.kernel.alerts.services import open_alerts
 from tests.fixtures.kernel import alerts
-from tests.fixtures.rail import outbound
+from tests.fixtures.rail import outages, outbound
 
 API_DOWN = "ReadTimeout: timed out"
-
-
-def unanswered():
-    return [alert["file"] for alert in alerts("file.unanswered")]
-
-
-def outages():
-    return sorted(alert.data["error"] for alert in open_alerts().filter(type="nuclea.unreachable"))
-
-
-def wait(rail, minutes):
-    """Only our side runs, so nothing is collected or answered."""
-    rail.clock.advance(minutes=minutes)
-    ticks.run_until_quiet(rail.steps)
 
 
 @pytest.fixture(params=["orders", "queries"])
@@ -48,19 +33,14 @@ def share_down(rail, settings, tmp_path):
 def test_a_file_that_the_agent_does_not_collect_alerts_while_the_api_is_down(rail, submit, api_down):
     submit()
     rail.send()
-    wait(rail, 6)
+    rail.wait(minutes=6)
     assert outages() == [API_DOWN, "The file has not been collected from the outbound folder."]
     rail.run(minutes=5)
     assert outages() == [API_DOWN]
 
 
-def test_so_does_one_that_nuclea_leaves_unanswered(rail, submit, api_down, settings):
-    rail.simulator.add_scenario("lose_file", 3)
-    submit()
-    rail.run()
-    for _turn in range(2):
-        rail.run(minutes=settings.SLC_SILENCE_MINUTES)
-    assert unanswered() == [outbound()[1].name]
+def test_so_does_one_that_nuclea_leaves_unanswered(api_down, send_unanswered):
+    assert send_unanswered() == [outbound()[1].name]
 
 
 def test_the_api_going_down_alerts_while_the_share_is_down(rail, submit, share_down, time_out):
@@ -76,8 +56,8 @@ def test_a_file_carried_by_hand_and_never_answered_alerts_too(rail, submit, shar
     submit()
     rail.send()
     manual.mark_sent(outbound()[0].pk, reason="By the portal.", actor=SYSTEM, now=rail.clock.now)
-    wait(rail, settings.SLC_SILENCE_MINUTES)
-    assert unanswered() == [outbound()[0].name]
+    rail.wait(minutes=settings.SLC_SILENCE_MINUTES)
+    assert [alert["file"] for alert in alerts("file.unanswered")] == [outbound()[0].name]
 
 
 def test_a_lost_share_alerts_once_whichever_half_notices_first(rail, submit, settings, tmp_path):

@@ -13,7 +13,7 @@ from operations.rail import manual
 from operations.rail.archive import guard, journal, storage
 from operations.rail.archive.checks import diagnose
 from operations.rail.archive.errors import ArchiveFailed
-from slc.kernel import db, mounts, ticks
+from slc.kernel import db, mounts
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import open_alerts
 from slc.kernel.errors import Conflict
@@ -63,15 +63,10 @@ def raised():
     return {alert.type: alert.data.get("error") for alert in open_alerts()}
 
 
-def our_side(rail, **delta):
-    rail.clock.advance(**delta)
-    ticks.run_until_quiet(rail.steps)
-
-
 def test_it_alerts_and_what_waited_is_paid_once_when_it_is_back(rail, submit, hung, settings):
     operation = submit()
     with hung(settings.SLC_EXCHANGE_DIR):
-        our_side(rail)
+        rail.wait()
         assert raised() == {
             "nuclea.unreachable": f"{rail.simulator.inbound} has not answered for 0.8 seconds."
         }
@@ -85,9 +80,9 @@ def test_it_alerts_and_what_waited_is_paid_once_when_it_is_back(rail, submit, hu
 def test_a_switch_to_rest_sends_what_waited(rail, submit, hung, settings):
     operation = submit()
     with hung(settings.SLC_EXCHANGE_DIR):
-        our_side(rail)
+        rail.wait()
         rail.switch("rest")
-        our_side(rail, minutes=1)
+        rail.wait(minutes=1)
         assert states(operation)[1] in ("SENT", "ACCEPTED")
     rail.run("2027-03-02 12:00")
     assert rail.times_paid(operation) == 1
@@ -97,7 +92,7 @@ def test_a_switch_to_rest_sends_what_waited(rail, submit, hung, settings):
 def test_a_file_can_be_carried_by_hand(rail, submit, hung, settings):
     submit()
     with hung(settings.SLC_EXCHANGE_DIR):
-        our_side(rail)
+        rail.wait()
         assert manual.download(outbound()[0].pk, actor=SYSTEM, now=rail.clock.now)
     assert [offer.transport for offer in outbound()[0].offers.all()] == ["manual"]
 
@@ -116,7 +111,7 @@ def test_a_long_outage_leaves_one_thread_waiting_for_each_folder(rail, submit, h
     submit()
     with hung(settings.SLC_EXCHANGE_DIR) as waiting:
         for _turn in range(3):
-            our_side(rail, minutes=5)
+            rail.wait(minutes=5)
         assert len(waiting) == 2
 
 
@@ -125,7 +120,7 @@ def test_intake_outlasts_the_archive_which_alerts(rail, submit, api, archive, hu
     operation = submit()
     with hung(archive):
         assert api.post("/api/v1/operations/", order()).status_code == 201
-        our_side(rail)
+        rail.wait()
         assert raised() == {"archive.failed": f"TimeoutError: {archive} has not answered for 0.8 seconds."}
         assert not diagnose()[0]
     rail.run(minutes=1)

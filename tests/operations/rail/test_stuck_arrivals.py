@@ -5,15 +5,9 @@ from pathlib import Path
 import pytest
 
 from operations.rail import arrivals
-from slc.kernel import ticks
-from slc.kernel.alerts.services import open_alerts
 from tests.fixtures.kernel import alerts
-from tests.fixtures.rail import outbound, states
+from tests.fixtures.rail import outages, outbound, states
 from tests.operations.rail.forging import drop
-
-
-def outages():
-    return [alert.data["error"] for alert in open_alerts().filter(type="nuclea.unreachable")]
 
 
 @pytest.fixture(params=["read_bytes", "unlink"])
@@ -49,18 +43,12 @@ def test_its_alert_lasts_until_it_is_gone(rail, stuck, submit, monkeypatch):
     assert outages() == []
 
 
-def test_it_does_not_hide_a_file_that_nuclea_leaves_unanswered(rail, stuck, submit, settings):
-    rail.simulator.add_scenario("lose_file", 3)
-    submit()
-    rail.run()
-    for _turn in range(2):
-        rail.run(minutes=settings.SLC_SILENCE_MINUTES)
-    assert [alert["file"] for alert in alerts("file.unanswered")] == [outbound()[0].name]
+def test_it_does_not_hide_a_file_that_nuclea_leaves_unanswered(stuck, send_unanswered):
+    assert send_unanswered() == [outbound()[0].name]
 
 
-def test_nor_one_that_the_agent_does_not_collect(rail, stuck, submit, clock):
+def test_nor_one_that_the_agent_does_not_collect(rail, stuck, submit):
     submit()
     rail.send()
-    clock.advance(minutes=6)
-    ticks.run_until_quiet(rail.steps)
+    rail.wait(minutes=6)
     assert "The file has not been collected from the outbound folder." in outages()
