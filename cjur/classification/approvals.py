@@ -8,17 +8,23 @@ from cjur.classification.outcomes import Outcome, Reading
 
 # What "homologo" may approve. The object named first wins, and None is no sentence.
 _APPROVED = [
-    (r"transacao penal|composicao civil|remissao", Reading(Outcome.OUTRA, "penal")),
+    (r"transacao penal|composicao civil|remissao(?! da multa)", Reading(Outcome.OUTRA, "penal")),
     (r"acordo (?:de (?:nao persecucao|colaboracao|calendari|suspensao)|parcial)", None),
-    (r"calculos?|laudo|contas?\b|honorarios", None),
+    (r"calculos?|laudo|contas?\b|(?:partilha d\w+ )?honorarios|planilha|orcamento|quesitos", None),
     (r"flagrante|arremat|avaliacao|leilao|valor(?! de titulo)|cessao|habilitacao", None),
-    (r"arquivamento|suspensao|prisao", None),
-    (r"acordo (?:quanto|sobre|relativo|referente|de parcelamento)[^,]{0,40}(?:provisori|periciais)", None),
+    (r"arquivamento|suspensao|sobrestamento|adiamento|dispensa da audiencia|prisao", None),
     (
-        r"(?:desistencia|renuncia) (?:\w+ )?(?:d[aoe]s?|a[os]?|quanto a\w*) (?:\w+ ){0,2}?"
+        r"(?:acordo|convencao) (?:das partes |celebrado )?"
+        r"(?:(?:quanto|sobre|relativ|referente|de parcelamento)[^,]{0,40}"
+        r"(?:provisori|pericia|perito|calendario processual)|para (?:o )?adiamento da audiencia)",
+        None,
+    ),
+    (
+        r"(?:desistencia|renuncia) (?:\w+ )?(?:d[aoe]s?|a[os]?|quanto a\w*) "
+        r"(?!(?:presente )?(?:acao|processo|feito|demanda|execucao)\b)(?:\w+ ){0,2}?"
         rf"(?:{APPEAL}|prazo|testemunha|oitiva|prova|pericia|depoimento|penhora|mandato|excedente|recorrer"
-        r"|valor|inquiric|diligencia|encargo"
-        r"|heranca|advogad|patron|procurador)",
+        r"|valor|inquiric|diligencia|encargo|impugnacao|arrematacao|leilao|bloqueio|liminar"
+        r"|heranca|advogad|patron|procurador|defensor|perit|administrador judicial|poderes)",
         None,
     ),
     (r"renuncia [^.]{0,60}\b(?:exced|salarios minimos|rpv)", None),
@@ -26,7 +32,10 @@ _APPROVED = [
     (r"desistencia (?:d[oe] pedido de|recursal)", None),
     (r"desistencia", Reading(Outcome.EXTINCAO_SEM_MERITO, "desistencia")),
     (r"renuncia", Reading(Outcome.EXTINCAO_COM_MERITO, "renuncia")),
-    (r"reconhecimento(?! fotogr| pessoal| de firma)", Reading(Outcome.PROCEDENTE, "reconhecimento")),
+    (
+        r"reconhecimento(?! fotogr| pessoal| de firma| da assinatura)",
+        Reading(Outcome.PROCEDENTE, "reconhecimento"),
+    ),
     (
         r"(?:projeto|minuta|proposta) de (?:sentenca|decisao)"
         r"|(?:decisao|sentenca|parecer)\b[^.]{0,50}\bleig[oa]|projeto\b(?! de)"
@@ -46,6 +55,7 @@ _OTHER_OBJECT = re.compile(
 )
 _BESIDE_THE_POINT = re.compile(
     r"\bde acordo com\b|, inclusive [^,]{0,80},"
+    rf"|\b(?:falta|tentativa|tratativas|prazo para \w+) d[eo] {SETTLEMENT}|\b{SETTLEMENT} infrutifer"
     r"| a (?:desistencia do|renuncia ao) prazo recursal,? e(?= [oa] )"
 )
 

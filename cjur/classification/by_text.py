@@ -13,7 +13,7 @@ from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_
 from cjur.classification.titles import read_title, title_of
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 7
+TEXT_RULES_VERSION = 8
 
 OPENING_LENGTH = 600
 # It repeats a ruling which, on its own, would be left for a person.

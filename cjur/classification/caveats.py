@@ -14,6 +14,12 @@ _RECALLS = re.compile(
     r"|\bno (?:id|evento|mov|indexador) ?\d"
     r"|\b(?:as?|nas?) (?:fls?|folhas?)\b|\b(?:se requer|se impoe|afastad[oa]|aguardando)\b"
 )
+# These orders follow an old sentence more often than they close a new one.
+NEXT_STEP = re.compile(
+    r", (?:(?:diga|requeira|providencie|comprove|recolha|apresente|informe|promova|esclareca|manifeste|junte"
+    r"|indique|cumpra|traga|suba|torne|retorne|volte|venha)m?|(?:ciencia|vista) a[os]?|ao arquivo|libero"
+    r"|deixo de (?:apreciar|analisar))\b"
+)
 VOID = words(
     r"(?:moviment|lancament|evento)\w* (?:cancelad|excluid|equivocad|indevid|invalidad)",
     r"lancad[oa] (?:por (?:engano|equivoco)|indevidamente|equivocadamente)|tornad[oa] sem efeito",
@@ -91,7 +97,8 @@ BY_A_PANEL = re.compile(
 
 # CPC 354 and 356: a ruling on part of a case is an interlocutory decision.
 PART_OF_THE_MERITS = words(
-    r"art\w{0,4} ?356\b(?! do (?:codigo civil|cc\b))|julgamento (?:antecipado )?parcial"
+    r"art\w{0,4} ?356\b(?! do (?:codigo civil|cc\b))|julgamento (?:antecipado )?parcial",
+    r"decreto liminarmente o divorcio|divorcio liminar",
 )
 _AS_TO = r"(?:quanto|relacao) a(?!\w{0,2} (?:custas|despesas|honorarios|depositos?|documentos))"
 PART_OF_THE_CASE = words(

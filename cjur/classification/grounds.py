@@ -39,9 +39,8 @@ SETTLEMENT = (
     r"|ajustamento de conduta|transigi\w+|conciliad[oa]s)\b"
 )
 WRIT = (
-    r"(?:seguranca(?! d[oe] juizo)|ordem(?! de (?!seguranca|habeas))|writ|mandamus|habeas data"
-    r"|mandado de (?:seguranca|injuncao)"
-    r"|injuncao)\b"
+    r"(?:seguranca(?! d[oe] juizo)|ordem(?! (?:judicial )?de (?!seguranca|habeas))|writ|mandamus"
+    r"|habeas data|mandado de (?:seguranca|injuncao)|injuncao)\b"
 )
 # A claim may be "declaratório" too.
 DECLARATION = (
@@ -70,7 +69,8 @@ CASE = (
 )
 # Rulings on a status or an estate, which neither side wins.
 STATUS = (
-    r"(?:falencia|interdicao(?! do (?:estabel|imovel))|divorcio"
+    r"(?:falencia|divorcio|interdicao(?! provisoria| temporaria"
+    r"| (?:parcial |total )?d[oa] (?:estabel|imovel|obra|local|predio|cadeia|presidio|unidade))"
     r"|encerra(?:da a|mento da) (?:falencia|recuperacao))\b"
 )
 # Questions decided along the way. Deciding them does not end the case.
@@ -85,10 +85,10 @@ INCIDENT = words(
     r"impugnacao (?:a[os]? |d[oa] )?"
     r"(?:valor|gratuidade|justica|assistencia|penhora|calculo|laudo|cumprimento|pedido)",
     r"preliminar|prejudicial|alegac|arguic|reconsideracao|desbloqueio",
+    r"contradita|justificativa|desaforamento|remocao d\w+ inventariante",
     # Requests of someone who is held, or is serving a sentence.
-    r"saidas? temporaria|(?:pro|re)gressao(?: de regime|$)|remicao\b|indulto|unificacao d\w+ pena"
-    r"|livramento condicional"
-    r"|comutacao"
+    r"saidas? temporaria|(?:pro|re)gressao(?: (?:de|ao) regime|$)|remicao\b|indulto|unificacao d\w+ pena"
+    r"|livramento condicional|comutacao"
     r"|liberdade provisoria|(?:relaxamento|revogacao) d[ae] prisao|prisao domiciliar|trabalho externo",
 )
 # The defendant's own claims: the outcome follows the main one.
@@ -109,6 +109,12 @@ ELECTORAL = words(
 )
 CANDIDACY = re.compile(rf" [oa]s? {REGISTRATION}")
 PRESCRIPTION = r"(?:prescri(?:cao|t[oa]s?)|decadencia)\b"
+# What follows that word where time has not run out, or has only for something along the way.
+BARS_NO_CLAIM = (
+    r" (?:nao (?:se|ocorr|corr|atin)|(?:(?:foi|esta|fica|ficara|restou) )?(?:interromp|suspens)|de parte\b"
+    r"|d[oa] (?:falta (?:disciplinar|grave)|redirecionamento|prova\b|medida liminar|liminar"
+    r"|direito de (?:arrolar|produzir|praticar o ato|impugnar o (?:laudo|calculo|valor))))"
+)
 # Barring only the older instalments of a claim ends nothing.
 OLDER_INSTALMENTS = (
     r"\b(?:parcial|parcelas|anteriores"

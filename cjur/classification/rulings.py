@@ -6,9 +6,9 @@ The past tense reports an earlier ruling and the subjunctive asks for one, so ne
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
-from cjur.classification import caveats, citations
+from cjur.classification import caveats, citations, objects
 from cjur.classification.appeals import (
     ON_APPEAL,
     PERHAPS_ON_APPEAL,
@@ -125,6 +125,9 @@ def read_rulings(text: str) -> Reading | None:
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)
+    rulings = ((one, text[start : start + CLAUSE_LENGTH]) for start, one in found if one.rule not in HINTS)
+    if all(starmap(objects.is_unknown, rulings)) and not objects.is_vouched_for(text):
+        return objects.UNKNOWN_OBJECT
     return Reading(reading.outcome, f"dispositivo.{reading.rule}", reading.unstated)
 
 

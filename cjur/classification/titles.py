@@ -5,7 +5,7 @@ A title names its act first, so every pattern is anchored: "Juntada de sentença
 
 import re
 
-from cjur.classification import caveats, embargos, grounds
+from cjur.classification import caveats, embargos, grounds, objects
 from cjur.classification.approvals import read_approval
 from cjur.classification.claims import object_of_result
 from cjur.classification.clerical import is_clerical
@@ -98,7 +98,7 @@ _NAMED = [
             r"|(?:realizada (?:a )?)?(?:transacao penal|composicao civil)$"
             r"|(?:concedid[oa]|denegad[oa]|nao conhecido|concessao|denegacao|nao conhecimento) (?:em parte )?"
             r"(?:d?[oae] )?"
-            r"(?:habeas corpus|remissao)|habeas corpus(?: de oficio)?$|remissao a adolescente"
+            r"(?:habeas corpus|remissao(?! da multa))|habeas corpus(?: de oficio)?$|remissao a adolescente"
             r"|composicao civil dos danos$|morte do agente|anistia, graca|retroatividade de lei"
             r"|perdao judicial|retratacao do agente|renuncia do queixoso|prescricao, decadencia ou"
             r"|decadencia ou perempcao"
@@ -137,9 +137,10 @@ _NAMED = [
         (
             Outcome.EXTINCAO_COM_MERITO,
             "prescricao_ou_renuncia",
-            rf"(?:declarad|pronunciad|reconhecid|decretad)a (?:a )?{PRESCRIPTION}"
+            rf"(?:declarad|pronunciad|reconhecid|decretad)a (?:a )?{PRESCRIPTION}(?!{grounds.BARS_NO_CLAIM})"
             rf"(?!.*{grounds.OLDER_INSTALMENTS})"
-            rf"|(?:pronuncia|reconhecimento|declaracao) d[ae] {PRESCRIPTION}|renuncia ao direito"
+            rf"|(?:pronuncia|reconhecimento|declaracao) d[ae] {PRESCRIPTION}(?!{grounds.BARS_NO_CLAIM})"
+            r"|renuncia ao direito"
             rf"|{PRESCRIPTION}(?: intercorrente| ou \w+)?(?: (?:reconhecid|pronunciad|declarad)a|$)",
         ),
     ]
@@ -186,8 +187,10 @@ def read_title(title: str) -> Reading | None:
         return Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
     if any(map(caveats.HEADNOTE.match, description)) or caveats.BY_A_PANEL.search(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
-    if not reading.unstated and caveats.is_under_review(act, following):
+    if caveats.NEXT_STEP.search(act) or (not reading.unstated and caveats.is_under_review(act, following)):
         return Reading(Outcome.NAO_SENTENCA, "titulo.no_passado", unstated=True)
+    if objects.is_unknown(reading, act) and not objects.is_vouched_for(title):
+        return objects.UNKNOWN_OBJECT
     return reading
 
 

@@ -25,11 +25,33 @@ _BARRED = re.compile(
     rf"(?:{_ASIDE}|[^;]{{0,90}}? para (?:reconhecer|declarar|pronunciar) )\b"
     r"(?:(?:[oa]s?|d[aeo]|que|se|(?:ocorr|consum|oper|configur)\w+|incidencia|advento|existencia|fenomeno"
     rf"|prejudicial|preliminar|merito|alegacao|arguicao|tese|excecao|pretensao) ){{0,7}}{PRESCRIPTION}"
+    rf"(?!{grounds.BARS_NO_CLAIM})"
 )
 _ENDABLE = re.compile(
-    rf"\b(?:medida liminar|obrigacao de prestar caucao|(?P<case>{CASE})|{APPEAL}|incidente|reconvencao"
+    r"\b(?:medida liminar|obrigacao de prestar caucao|fase (?:de instrucao|instrutoria|probatoria)"
+    r"|multa (?:diaria|cominatoria)|astreintes|representacao processual"
+    rf"|(?P<case>{CASE})|{APPEAL}|incidente|reconvencao"
     r"|denunciacao|excecao|carta precatoria|condominio|contrato|usufruto|fianca|hipoteca|penhora|suspensao"
     r"|garantia|caucao|mandato|curatela provisoria)"
+)
+# With a verb or a conjunction of its own, a result is told and not given: "..., pois o feito foi extinto".
+_TOLD = re.compile(
+    r"(?<=.. )(?:(?:foi|foram|fora|esta|estao|se encontram?|se o pedido e|considerar|mas nao|julgou"
+    r"|(?<=, )pois|porque|porquanto|(?:ja|visto|uma vez) que)"
+    rf"(?: ja)?(?: julgad[oa]s?)?) (?:extint[oa]s?\b|(?:{grounds.IN_PART} )?(?:im)?procedentes?\b)"
+)
+# "Julgo" also means "I deem".
+_DEEMED = re.compile(r" (?:(?:des)?necessari|prematur|(?:in)?convenient|(?:in)?oportun|prudent)")
+# The verb has had its object, unless a second one is joined to it.
+_ANOTHER_OBJECT = re.compile(r" (?:\w+ )?[oa]s? [a-z](?!.*(?: e| com|ndo|,) $)")
+# The court's own helpers render accounts along the way.
+_ACCOUNTS = r"as contas(?! (?:\w+ )?(?:d|pel)[oa] (?:leiloeir|depositari|perit))"
+_WITH_NO_WINNER = re.compile(
+    rf"\b(?:por sentenca|partilha|restaurados)\b|(?:aprovad|prestad|\bbo)as? (?:\w+ ){{0,2}}{_ACCOUNTS}"
+)
+_CANNOT_BE_HEARD = re.compile(
+    rf"\b(?:carecedora?|inept[oa](?! [oa] (?:{APPEAL}|impugnacao|reconvencao)))\b"
+    r"|^ prejudicad[oa]s? [oa]s? (?:presentes? )?(?:acao|demanda|mandado de seguranca|feito)"
 )
 _PENALTY = re.compile(r"\b(?:pena[ -]base|regime inicial)\b")
 _ABSENT = re.compile(
@@ -38,8 +60,19 @@ _ABSENT = re.compile(
 )
 
 
+def _own_words(clause: str) -> str:
+    """Cut the clause where it turns to an earlier result. "Declaro que" and an aside lead up to a new one."""
+    told = None if re.match(r" que\b|,", clause) else _TOLD.search(clause)
+    if not told:
+        return clause
+    before, after = clause[: told.start()], clause[told.end() :]
+    ends_anyway = "extint" in before or re.search(r"\be,?(?:[^,]{0,40},)? extint", after)
+    return clause if ends_anyway else before
+
+
 def _judge(clause: str, context: str) -> Reading | None:
     context = context.replace(clause, clause := respell(clause))
+    clause = _own_words(clause)
     results = [
         match
         for match in grounds.RESULT.finditer(clause)
@@ -51,15 +84,11 @@ def _judge(clause: str, context: str) -> Reading | None:
         return _end(clause, context)
     if _BARRED.match(clause):
         return _prescribe(clause, context)
-    if re.search(r"\b(?:carecedora?|inept[oa])\b", clause) or re.match(
-        r" prejudicad[oa]s? [oa]s? (?:presentes? )?(?:acao|demanda|mandado de seguranca|feito)", clause
-    ):
+    if _CANNOT_BE_HEARD.search(clause):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "carencia")
     if re.search(r"\b(?:cumprida|satisfeita) a (?:obrigacao|execucao)", clause):
         return Reading(Outcome.EXTINCAO_COM_MERITO, "fim_da_execucao")
-    if re.search(
-        r"\b(?:por sentenca|partilha|restaurados)\b|(?:aprovad|prestad|boa)as? (?:\w+ ){0,2}as contas", clause
-    ):
+    if _WITH_NO_WINNER.search(clause) and not _DEEMED.match(clause):
         return Reading(Outcome.OUTRA, "outra")
     return None
 
@@ -81,6 +110,7 @@ def _prescribe(clause: str, context: str) -> Reading | None:
 
 
 def _declare(clause: str, context: str) -> Reading | None:
+    clause = _own_words(clause)
     if grounds.RESULT.match(clause.lstrip()):
         return _judge(clause, context)
     if clause.startswith(" a ") and (finding := read_finding(clause[2:], context)):
@@ -93,7 +123,8 @@ def _declare(clause: str, context: str) -> Reading | None:
         return _resolve(clause[len(" resolvido") :], context)
     if re.match(r" (?:cumprida|satisfeita|encerrada) a ", clause) and re.search(r"\b(?:924|794)\b", clause):
         return Reading(Outcome.EXTINCAO_COM_MERITO, "fim_da_execucao")
-    if re.match(rf".{{0,60}}?\b(?:[oa] |(?=encerrada)){STATUS}", clause):
+    status = re.match(rf"(.{{0,60}}?)\b(?:[oa] |(?=encerrada)){STATUS}", clause)
+    if status and not _ANOTHER_OBJECT.match(status[1]):
         return Reading(Outcome.OUTRA, "falencia" if "falencia" in clause else "estado")
     if re.match(r".{0,40}?\bconstituido\b.{0,30}\btitulo executivo", clause):
         return Reading(Outcome.PROCEDENTE, "monitoria")
@@ -116,7 +147,7 @@ def _hold(clause: str, context: str) -> Reading | None:
 def _dismiss(clause: str, context: str) -> Reading | None:
     if re.match(
         r"(?:[ ,]+\w+mente|,[^.;]{0,90},| de plano| desde logo)?[ ,]*a (?:presente )?(?:peticao |peca )?"
-        r"(?:inicial|exordial)(?! d[oa] (?:incidente|reconv))",
+        r"(?:inicial|exordial)(?! d[oa] (?:incidente|reconv)| (?:alegacao|pretensao de))",
         clause,
     ):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "indeferimento_da_inicial")
@@ -142,6 +173,8 @@ def _convict(clause: str, context: str) -> Reading | None:
 
 
 def _acquit(clause: str, context: str) -> Reading | None:
+    if re.match(r"[^,]{0,80} da (?:falta (?:disciplinar|grave)|pena de confissao|conducao coerc)", clause):
+        return None
     if grounds.CRIMINAL.search(context) or re.search(r"\b(?:acusad[oa]|imputac|386|397|414|415)", clause):
         return Reading(Outcome.OUTRA, "penal")
     if re.match(
@@ -175,7 +208,7 @@ def _leave_unresolved(clause: str, context: str) -> Reading | None:
 
 
 def _pass_accounts(clause: str, context: str) -> Reading | None:
-    named = re.match(r"[ ,]*(?:com ressalvas?[ ,]+)?as contas", clause)
+    named = re.match(rf"[ ,]*(?:com ressalvas?[ ,]+)?{_ACCOUNTS}", clause)
     return Reading(Outcome.OUTRA, "outra") if named else None
 
 
