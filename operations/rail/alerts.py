@@ -92,6 +92,12 @@ BANK_UNREACHABLE = AlertType(
     Severity.ERROR,
     link="/admin/rail/transfer/?category__exact=DOMICILE",
 )
+NO_NOTICES = AlertType(
+    "domicile.silent",
+    _("No domicile notice has come from Núclea since %(last_date)s. Merchants may be going unpaid."),
+    Severity.ERROR,
+    link="/admin/rail/file/?direction__exact=inbound",
+)
 CUSTODY_UNAVAILABLE = AlertType(
     "custody.unavailable",
     _("Nothing can be signed or opened, so files wait: %(error)s"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
 from custody.errors import CustodyUnavailable
@@ -56,10 +56,20 @@ def handles(kind: type) -> Callable[[H], H]:
 
 def process_due(*, now: datetime) -> int:
     due = File.objects.filter(direction=File.Direction.INBOUND, due_at__lte=now).order_by("pk")
-    done = 0
+    done, refusal = 0, None
     for pk in due.values_list("pk", flat=True)[:BATCH]:
-        with deaths.counted(f"inbound {pk}") as is_fatal:
-            done += _give_up(pk, now) if is_fatal else process(pk, now=now)
+        session = connection.connection
+        try:
+            with deaths.counted(f"inbound {pk}") as is_fatal:
+                done += _give_up(pk, now) if is_fatal else process(pk, now=now)
+        except OperationalError as error:
+            # The step's locks went with a lost session. A deadlock or a time-out may be this file's alone.
+            if session.closed:
+                raise
+            refusal = error
+    if refusal:
+        # The file stays due, and the step alerts if it keeps failing.
+        raise refusal
     return done
 
 

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from operations.rail import arrivals, dispatch, forwarding, inbound, polling, results, transmission, watching
 from operations.rail.archive.guard import pausing
@@ -56,6 +56,11 @@ def forward(now: datetime) -> int:
 @ticks.step("rail.watch")
 def watch(now: datetime) -> int:
     return watching.watch_cutoffs(now=now) + watching.watch_files(now=now) + results.report_orphans(now=now)
+
+
+@ticks.step("rail.notices", every=timedelta(minutes=1))
+def watch_notices(now: datetime) -> int:
+    return watching.watch_notices(now=now)
 
 
 @ticks.step("rail.tally")

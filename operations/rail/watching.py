@@ -1,16 +1,19 @@
 """Alerts that come from the passing of time: a cutoff that nears, and Núclea's silence."""
 
-from datetime import datetime
+from datetime import date, datetime
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 
+from operations.choices import Category
 from operations.rail import alerts, outages, selectors
-from operations.rail.models import File, Offer, TransportName
+from operations.rail.models import File, Notice, Offer, TransportName
 from operations.rail.outcomes import GIVEN_UP
 from operations.rail.schedule import Schedule
-from slc.kernel import money
+from slc.kernel import clock, money
 from slc.kernel.alerts.kinds import Severity
 from slc.kernel.alerts.services import clear, keep, open_alerts
+from slc.nuclea import calendar
 
 
 def watch_cutoffs(*, now: datetime) -> int:
@@ -39,6 +42,24 @@ def watch_cutoffs(*, now: datetime) -> int:
 def watch_files(*, now: datetime) -> int:
     """Raise one alert for each transport that is down, and one for each file that Núclea left unanswered."""
     return _watch_transports(now) + _watch_silence(now)
+
+
+def watch_notices(*, now: datetime) -> int:
+    """Alert when domicile notices stop. No file of ours awaits them, so no other alert would show it."""
+    causes = {}
+    if last := Notice.objects.order_by("-file_id").values_list("file__created_at", flat=True).first():
+        schedule = Schedule(now=now)
+        if Category.DOMICILE in schedule.categories and _is_long_ago(clock.day_of(last), schedule):
+            causes[last.isoformat()] = {"last_date": clock.day_of(last)}
+    return keep(alerts.NO_NOTICES, causes, now=now)
+
+
+def _is_long_ago(day: date, schedule: Schedule) -> bool:
+    for _quiet in range(settings.SLC_DOMICILE_SILENCE_DAYS):
+        day = calendar.next_business_day(day, schedule.exceptions)
+        if day >= schedule.today:
+            return False
+    return settings.SLC_DOMICILE_SILENCE_DAYS > 0
 
 
 def _watch_transports(now: datetime) -> int:

@@ -17,6 +17,16 @@ class Heartbeat(models.Model):
         return self.name
 
 
+class Trouble(models.Model):
+    """Since when a step has been seen failing or late at every look, by the wall clock."""
+
+    step = models.CharField(primary_key=True)
+    since = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.step
+
+
 class Start(models.Model):
     """How many workers in a row have begun a piece of work, and not come back from it."""
 

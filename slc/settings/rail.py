@@ -15,6 +15,8 @@ SLC_NUCLEA_CA_BUNDLE = env.str("SLC_NUCLEA_CA_BUNDLE", default="")
 # Where the domicile bank takes credits, and the bearer credential that it expects.
 SLC_DOMICILE_URL = env.str("SLC_DOMICILE_URL", default="")
 SLC_DOMICILE_CREDENTIAL = env.credential("SLC_DOMICILE_CREDENTIAL")
+# Whole business days with no domicile notice after which operators are told. 0 turns that off.
+SLC_DOMICILE_SILENCE_DAYS = env.whole("SLC_DOMICILE_SILENCE_DAYS", default=2)
 # Consecutive definite refusals that park an operation.
 SLC_TRANSMISSION_BUDGET = env.whole("SLC_TRANSMISSION_BUDGET", default=20)
 # The most payments in one file.

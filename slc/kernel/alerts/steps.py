@@ -1,4 +1,4 @@
-"""Telling people of alerts, and telling an outside monitor that all is well."""
+"""Telling people of alerts, and telling them or an outside monitor how the scheduler is doing."""
 
 import logging
 from collections import defaultdict
@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils import translation
 
 from slc.kernel import ticks
-from slc.kernel.alerts import outlets
+from slc.kernel.alerts import outlets, scheduler
 from slc.kernel.alerts.models import Notice
 
 logger = logging.getLogger(__name__)
@@ -48,6 +48,11 @@ def _notify(outlet: str, now: datetime) -> int:
         else:
             sent += rows.update(due_at=None, sent_at=now, attempts=F("attempts") + 1, error="")
     return sent
+
+
+@ticks.step(scheduler.STEP, every=timedelta(minutes=1))
+def watch_scheduler(now: datetime) -> int:
+    return scheduler.watch(now=now)
 
 
 @ticks.step("alerts.heartbeat")

@@ -2,7 +2,7 @@ import gzip
 from unittest.mock import Mock
 
 import pytest
-from django.db import IntegrityError, OperationalError
+from django.db import IntegrityError, InterfaceError, OperationalError
 
 from custody import services as custody
 from operations.models import Case, Operation
@@ -127,6 +127,44 @@ def test_errors_that_a_worker_survives_never_add_up_to_a_dead_letter(rail, submi
                 ticks.run("rail.inbound")
     rail.run()
     assert (DeadLetter.objects.count(), states(operation)[1]) == (0, "ACCEPTED")
+
+
+def test_a_return_that_the_database_keeps_refusing_holds_up_no_other(rail, submit, monkeypatch):
+    first, second = submit(), submit(category="DEBIT")
+    rail.send()
+    rail.simulator.tick()
+    ticks.run("rail.collect")
+    stuck, read = File.objects.filter(direction="inbound", name__contains="_RET").earliest("pk"), opening.read
+
+    def too_slowly(file):
+        if file == stuck:
+            sql.execute("SET LOCAL statement_timeout = 1; SELECT 1")
+            sql.execute("SELECT pg_sleep(1)")
+        return read(file)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(opening, "read", too_slowly)
+        with pytest.raises(OperationalError, match="statement timeout"):
+            ticks.run("rail.inbound")
+    assert list(File.objects.filter(state="received")) == [stuck]
+    assert ticks.troubled_steps() == ["rail.inbound"]
+    rail.receive()
+    assert [states(operation)[1] in ("ACCEPTED", "SETTLED") for operation in (first, second)] == [True, True]
+    assert not DeadLetter.objects.exists()
+
+
+def test_a_lost_connection_ends_the_step_since_its_lock_went_with_it(
+    transactional_db, rail, submit, monkeypatch
+):
+    submit()
+    rail.send()
+    rail.simulator.tick()
+    ticks.run("rail.collect")
+    read = Mock(side_effect=lambda file: sql.execute("SELECT pg_terminate_backend(pg_backend_pid())"))
+    monkeypatch.setattr(opening, "read", read)
+    with pytest.raises((OperationalError, InterfaceError)):
+        ticks.run("rail.inbound")
+    assert (read.call_count, File.objects.filter(state="received").count() > 1) == (1, True)
 
 
 def test_a_dead_letter_replayed_after_its_cause_is_mended_is_processed_once(rail, accepted, api, clock):

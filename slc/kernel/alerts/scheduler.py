@@ -1,0 +1,38 @@
+"""Alerts on background work that does not get done. It follows the wall clock, as heartbeats do."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from slc.kernel import ticks
+from slc.kernel.alerts import alerts
+from slc.kernel.alerts.services import keep
+from slc.kernel.models import Heartbeat, Trouble
+
+STEP = "alerts.scheduler"
+# A deadlock or a failover passes sooner. So does the lateness of every step when the product starts again.
+GRACE = timedelta(minutes=3)
+
+
+def watch(*, now: datetime) -> int:
+    """Alert on each step that has failed, and each queue that has stalled, for `GRACE`."""
+    beats, names = Heartbeat.objects.in_bulk(), ticks.STEPS.keys() - {STEP}
+    stalled = {name for name in names if name not in beats or ticks.is_late(beats[name])}
+    failing = {name for name in names - stalled if beats[name].error}
+    lasting = _lasting(stalled | failing)
+    errors = {name: {"step": name, "error": beats[name].error} for name in failing & lasting}
+    by_queue = defaultdict(list)
+    for name in sorted(stalled & lasting):
+        by_queue[ticks.STEPS[name].queue].append(name)
+    queues = {queue: {"queue": queue, "steps": ", ".join(steps)} for queue, steps in by_queue.items()}
+    return keep(alerts.STEP_FAILING, errors, now=now) + keep(alerts.QUEUE_STALLED, queues, now=now)
+
+
+def _lasting(troubled: Collection[str]) -> set[str]:
+    """Remember since when each has been in trouble, and return those for which that is long enough."""
+    seen_at = timezone.now()
+    Trouble.objects.exclude(step__in=troubled).delete()
+    Trouble.objects.bulk_create((Trouble(name, seen_at) for name in troubled), ignore_conflicts=True)
+    return set(Trouble.objects.filter(since__lte=seen_at - GRACE).values_list("step", flat=True))
