@@ -13,7 +13,7 @@ from cjur.processing import STEP, requeue_failed
 from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.alerts.services import raise_alert
-from slc.kernel.errors import Conflict, Invalid, Refusal
+from slc.kernel.errors import Conflict, Invalid, Refusal, TooLarge
 from slc.kernel.json_names import Repeated, refuse_repeats
 
 
@@ -55,6 +55,8 @@ def receive(headers: Headers, body: bytes, *, now: datetime) -> tuple[HTTPStatus
 
 
 def _read(headers: Headers, body: bytes) -> envelope.Event:
+    if len(body) > envelope.MAX_BYTES:
+        raise TooLarge(_("A delivery is limited to 1 MB."))
     for name, value in vars(headers).items():
         if not (value and value.isascii() and value == _storable(value)):
             raise Invalid(f"x-lsa-{name}", _("This header is required, with up to 200 ASCII characters."))
@@ -115,7 +117,7 @@ def _record(
         received_at=now,
         status=status,
         refusal=str(refusal or ""),
-        body=body,
+        body=body and body[: envelope.MAX_BYTES],
     )
 
 

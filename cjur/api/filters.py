@@ -38,7 +38,7 @@ class ProcessingFilter(filters.FilterSet):
 
 class DeliveryFilter(filters.FilterSet):
     evento = filters.CharFilter("event_id", strip=False)
-    resposta = filters.ChoiceFilter("status", choices=[(code, code) for code in (200, 202, 400, 409)])
+    resposta = filters.ChoiceFilter("status", choices=[(code, code) for code in (200, 202, 400, 409, 413)])
 
 
 class ConfigurationFilter(filters.FilterSet):

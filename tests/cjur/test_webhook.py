@@ -182,6 +182,29 @@ def test_a_delivery_is_limited_to_one_megabyte(court, size, status):
     assert court.post(event, body=json.dumps(event).encode().ljust(size)).status_code == status
 
 
+@pytest.mark.parametrize("size", [LIMIT + 1, 16 * LIMIT])
+def test_a_signed_event_past_the_limit_is_recorded_and_alerts(court, api, size):
+    event = court.event("Julgo procedente o pedido.")
+    body = json.dumps(event).encode().ljust(size)
+    answer = court.post(event, body=body)
+    assert (answer.status_code, "1 MB" in answer.json()["detail"]) == (413, True)
+    assert (bytes(Delivery.objects.get().body), Processing.objects.count()) == (body[:LIMIT], 0)
+    [listed] = api.get("/api/v1/cjur/entregas/?resposta=413").json()["results"]
+    assert (listed["evento"], alerts("cjur.delivery_refused")[0]["status"]) == (event["id"], 413)
+    assert court.post(event).status_code == 202
+
+
+@pytest.mark.parametrize(
+    ("size", "fault"),
+    [(2 * LIMIT, {"secret": "another"}), (2 * LIMIT, {"skew": 600}), (16 * LIMIT + 1, {})],
+    ids=["forged", "stale", "too long to check"],
+)
+def test_one_that_cannot_be_shown_to_be_authentic_leaves_only_a_log_line(court, caplog, size, fault):
+    assert court.post(court.event(), body=b" " * size, **fault).status_code == 413
+    assert (Delivery.objects.count(), alerts("cjur.delivery_refused")) == (0, [])
+    assert "A delivery got 413" in caplog.text
+
+
 def test_an_unknown_type_is_ignored_with_a_reason(court):
     assert court.post({**court.event(), "tipo": "processo.cadastrado", "corpo": {}}).status_code == 202
     court.work()
