@@ -58,6 +58,8 @@ _BESIDE_THE_POINT = re.compile(
     rf"|\b(?:falta|tentativa|tratativas|prazo para \w+) d[eo] {SETTLEMENT}|\b{SETTLEMENT} infrutifer"
     r"| a (?:desistencia do|renuncia ao) prazo recursal,? e(?= [oa] )"
 )
+_JOINED = re.compile(r"[^,;]{0,60}?(?: e|,? bem como) [oa] ")
+_AND_OF_THE_CASE = re.compile(r"\w* e d[ao] (?:presente )?(?:acao|processo|feito|demanda)\b")
 
 
 def read_approval(clause: str, context: str) -> Reading | None:
@@ -67,7 +69,7 @@ def read_approval(clause: str, context: str) -> Reading | None:
     match = _find_object(clause)
     if match and not _OTHER_OBJECT.match(clause[: match.start()]):
         assert match.lastindex is not None
-        return _APPROVED[match.lastindex - 1][1]
+        return _APPROVED[match.lastindex - 1][1] or _read_second_object(clause, match)
     # With no object of its own, the verb approves what was named last.
     if re.match(r" [oa] presente(?:,| para |$)", clause) and _is_an_offer(lead):
         return Reading(Outcome.ACORDO, "transacao")
@@ -78,6 +80,16 @@ def read_approval(clause: str, context: str) -> Reading | None:
     if re.search(r"\b(?:487|269)\b", clause):
         return grounds.read_extinction(clause, "")
     return Reading(Outcome.OUTRA, "homologacao", unstated=True) if "por sentenca" in clause else None
+
+
+def _read_second_object(clause: str, first: re.Match[str]) -> Reading | None:
+    """Read "os cálculos e o acordo". Next to a calculation, a waiver is most often of what exceeds it."""
+    if first[0].startswith("desistencia") and _AND_OF_THE_CASE.match(clause, first.end()):
+        return Reading(Outcome.EXTINCAO_SEM_MERITO, "desistencia")
+    joined = _JOINED.match(clause, first.end())
+    second = joined and _APPROVED_OBJECT.match(clause, joined.end())
+    reading = _APPROVED[second.lastindex - 1][1] if second and second.lastindex else None
+    return reading if reading and reading.outcome in (Outcome.ACORDO, Outcome.OUTRA) else None
 
 
 def _find_object(clause: str) -> re.Match[str] | None:

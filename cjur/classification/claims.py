@@ -69,7 +69,7 @@ def read_results(clause: str, results: list[re.Match[str]], context: str) -> Rea
         # "Quanto à reconvenção, julgo-a procedente" names its object first.
         if match is results[0] and (has_pronoun(clause, topic) or target.endswith("impugnacao")):
             target = f"{topic} {target}"
-        if grounds.INCIDENT.search(target):
+        if grounds.is_on_an_incident(target):
             continue
         outcome = grounds.result_of(match)
         if grounds.SIDE_CLAIM.search(target):

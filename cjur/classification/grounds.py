@@ -78,13 +78,13 @@ INCIDENT = words(
     # "Liberação de recursos" is about money.
     rf"(?!(?<=de )recursos|(?<=dos )recursos){APPEAL}",
     r"incidente|excecao|conflito|desconsideracao|suspeicao|gratuidade|justica gratuita|correici|correicao",
-    r"tutela (?!cautelar|(?:\w+ ){0,4}antecedente)",
+    r"tutela (?!cautelar|d[aeo]s? menor|(?:\w+ ){0,4}antecedente)",
     r"redirecionamento|impenhorabilidade|suspensao d[oa] (?:execucao|processo|feito)",
     # CPC 332: "improcedência liminar do pedido" decides the claim.
     r"liminar\b(?! d[oa]s? (?:pedido|acao|demanda|pretensao))",
     r"impugnacao (?:a[os]? |d[oa] )?"
     r"(?:valor|gratuidade|justica|assistencia|penhora|calculo|laudo|cumprimento|pedido)",
-    r"preliminar|prejudicial|alegac|arguic|reconsideracao|desbloqueio",
+    r"preliminar|prejudicial|alegac(?!oes (?:iniciais|da inicial))|arguic|reconsideracao|desbloqueio",
     r"contradita|justificativa|desaforamento|remocao d\w+ inventariante",
     # Requests of someone who is held, or is serving a sentence.
     r"saidas? temporaria|(?:pro|re)gressao(?: (?:de|ao) regime|$)|remicao\b|indulto|unificacao d\w+ pena"
@@ -194,6 +194,7 @@ _SET_ASIDE = words(
 )
 _ENFORCEMENT = words(r"execucao|cumprimento d[ea] sentenca|fase (?:de cumprimento|executiva)|obrigacao")
 _ON_THE_MERITS = words(r"com (?:\w+ ){0,3}merito|art\w{0,4} ?(?:487|269)\b")
+_THE_ACTION = re.compile(r"(?:julgada )? *(?:a|esta) (?:presente )?(?:acao|demanda) (?:de |\w+oria )")
 CLAIM_DECIDED = words(_article("(?:487|269)", "i"), r"285-a\b")
 
 
@@ -202,6 +203,11 @@ def result_of(match: re.Match[str]) -> Outcome:
     if match["before"] or match["after"]:
         return Outcome.PARCIALMENTE_PROCEDENTE
     return Outcome.IMPROCEDENTE if match["denied"] else Outcome.PROCEDENTE
+
+
+def is_on_an_incident(subject: str) -> bool:
+    """Tell whether a result is an incident's. An action may be about anything: "a ação de desbloqueio"."""
+    return bool(INCIDENT.search(subject)) and not _THE_ACTION.match(subject)
 
 
 def read_extinction(clause: str, context: str) -> Reading:

@@ -14,7 +14,7 @@ UNKNOWN_OBJECT = Reading(Outcome.NAO_SENTENCA, "dispositivo.objeto_incerto", uns
 # The case, what it claims, who brought it, or the page on which they gave it up.
 _KNOWN = re.compile(
     rf"{CASE}|{WRIT}|{CLAIMANT}|presente|impetra|reclama|preten|pleito|inicial|busca|monitoria|cautelar"
-    r"|arrolamento|queixa|direito(?! de )|credito|debito|divida|prosseguimento"
+    rf"|arrolamento|queixa|direito(?! de )|credito|debito|divida|prosseguimento|\w+ e d?[oa] {CASE}"
     r"|partes?\b|credor|fazenda|uniao|municip|estado|banco|fls?\b|folha|pag|id\b|evento|mov|seq|\W|\d"
 )
 _GIVEN_UP = re.compile(r"\b(?:desistencia|renuncia) (?:d[aoe]s?|a[os]?|aos) (?:pedido de )?")

@@ -4,7 +4,7 @@ import re
 
 from cjur.classification.awards import ADVERB, VERB
 from cjur.classification.caveats import ASKS
-from cjur.classification.citations import LEAD_LENGTH
+from cjur.classification.citations import LEAD_LENGTH, words_before
 from cjur.classification.claims import AWARD, read_grant
 from cjur.classification.grounds import ENFORCEMENT_OBJECTION, INCIDENT, words
 from cjur.classification.outcomes import MERITS
@@ -34,6 +34,32 @@ _CLOSING = words(
     r"custas(?: e honorarios)?,? pel[oa]s? |sem (?:condenacao em )?custas|art\w* 5[45]\b[^.]{0,30}\b9099",
     r"(?:transitad[oa] em julgado|(?:apos|com) o transito)[^.]{0,80}\barquiv",
 )
+# "Publique-se, registre-se, intimem-se". Some judges end any decision so, and it needs a second mark.
+REGISTERED = words(r"p ?\.? ?r ?\.? ?i(?: ?\.? ?c)?\b", r"publique-se[., ]{1,3}(?:e )?registre-se")
+_SECOND_MARK = words(
+    _CLOSING.pattern,
+    r"(?:transitad[oa] em julgado|(?:apos|com) o transito(?: em julgado)?),",
+    r"(?:esta|presente) sentenca|art\w{0,4} ?487,? i+\b",
+)
+
+# What a judge gives as the reason for ending a case. A paragraph of those articles is about something else.
+GROUND = re.compile(
+    r"(?:\b(?:termos|forma|fundamento|base|fulcro|teor) [dn]o |\()art\w{0,4} ?(?:485|487|924)\b"
+    r"(?!,? ?(?:par|s+ ?\d))"
+    r"|\b(?:(?:com|sem) (?:resolucao|julgamento|exame|apreciacao) d[eo]|resolvendo o) merito"
+    r"|(?<=\bacao de )producao antecipada"
+)
+_RULES = words(
+    r"(?:julgo|homologo|declaro|decreto|reconheco|acolho|concedo|defiro|autorizo|exonero|anulo|encerro"
+    r"|dou por|arquivem-se)\b",
+)
+# The ending is threatened, asked for, refused or recalled.
+_NOT_NOW = words(
+    ASKS,
+    r"sob pena|prazo|silencio|inercia|caso\b|ser(?:a|ao)\b|nao\b|afast|rejeit|indefer",
+    r"(?:foi|foram|ja|julgou|julgad[oa]|sentenca (?:de|que|proferida))\b",
+    r"(?<!julgo )(?<!declaro )extin(?!guindo)|citacao|cite-se|emenda|intime-se|desarquiv|nomeio",
+)
 
 
 def is_an_award(condemns: re.Match[str]) -> bool:
@@ -49,3 +75,15 @@ def closes_the_case(text: str, conclusion: int) -> bool:
     if _ALONG_THE_WAY.search(_EARLIER_ORDER.sub("", subject)):
         return False
     return bool(_CLOSING.search(text, conclusion, conclusion + REACH))
+
+
+def is_ruled_on(text: str, ground: int) -> bool:
+    """Tell whether the GROUND at that place is the reason for a ruling, whatever that ruling's words."""
+    rest = text[ground : ground + LEAD_LENGTH].partition(".")[0]
+    period = words_before(text, ground, 2 * LEAD_LENGTH) + rest
+    return bool(_RULES.search(period)) and not _NOT_NOW.search(period)
+
+
+def ends_as_a_sentence(text: str, registered: int) -> bool:
+    """Tell whether another mark of a sentence, such as its costs, precedes the REGISTERED at that place."""
+    return bool(_SECOND_MARK.search(text, max(0, registered - REACH), registered))

@@ -103,6 +103,9 @@ def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
             yield start, CONCLUSION_LENGTH
     yield from _unless_argued(text, *_last(_AS_A_NECESSITY, text), *_last(orders.ONLY_IN_A_SENTENCE, text))
     yield from _find_a_judges_words(text)
+    for formula in _last(orders.REGISTERED, text):
+        if orders.ends_as_a_sentence(text, formula.start()):
+            yield formula.start(), LEAD_LENGTH
     listed = _last(_LISTED_RULING, text)
     if listed and _ASKS.search(text):
         listed.clear()
@@ -119,6 +122,9 @@ def _find_a_judges_words(text: str) -> Iterator[tuple[int, int]]:
         # With nothing to tie it to this case, "extingue-se a execução" may only state the law.
         *(verb for verb in _last(VERB_WITH_SE, text) if rules_impersonally(text, verb.start())),
     )
+    for ground in _last(orders.GROUND, text):
+        if orders.is_ruled_on(text, ground.start()):
+            yield ground.start(), CONCLUSION_LENGTH
     for request in _last(_ON_A_REQUEST, text):
         yield request.start("said"), CONCLUSION_LENGTH
 

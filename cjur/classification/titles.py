@@ -281,7 +281,7 @@ def _read_result(part: str) -> Reading:
     result = grounds.RESULT.search(part)
     assert result is not None
     subject = f"{part[: result.start()]} {object_of_result(part[result.end() :])}"
-    if grounds.INCIDENT.search(subject):
+    if grounds.is_on_an_incident(subject):
         return Reading(Outcome.NAO_SENTENCA, "incidente")
     if grounds.ENFORCEMENT_OBJECTION.search(subject) or grounds.CRIMINAL.search(subject):
         return Reading(Outcome.OUTRA, "outra")

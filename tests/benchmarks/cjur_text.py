@@ -20,6 +20,7 @@ UNITS = {
     "necessities": "nao resta a extincao do feito ",
     "awards": "a re nada disse e condeno-o, fica a re condenada a pagar. ",
     "their copies": "publicado: recurso desprovido, conheco dos embargos e os embargos da re. ",
+    "closing marks": "Defiro o prazo, nos termos do art. 485, sob pena de extinção. P.R.I. ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',
     "one word": "a",
     "open tags": "<a ",
