@@ -8,10 +8,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from operations.rail import controls
+from operations.rail.alerts import CUTOFF_NEAR, UNREACHABLE
 from slc.kernel import money
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.access.roles import Role
 from slc.kernel.alerts.models import Alert
+from slc.kernel.alerts.services import acknowledge, raise_alert
 from slc.kernel.models import Heartbeat
 from slc.site.today import attention
 from tests.fixtures.rail import INSTITUTION
@@ -29,12 +31,12 @@ OPERATORS = {
 }
 APPROVERS = {"Divergences", "Operations to approve", "File outcomes to approve"}
 WORK_OF = {
-    "operator": OPERATORS,
+    "operator": OPERATORS | {"Serious alerts to acknowledge"},
     "approver": APPROVERS,
     "compliance": {"Suspended operations"},
     "custodian": set(),
-    "auditor": OPERATORS | APPROVERS,
-    "legal": {"Court events to review"},
+    "auditor": OPERATORS | APPROVERS | {"Serious alerts to acknowledge", "Sentences to acknowledge"},
+    "legal": {"Court events to review", "Sentences to acknowledge"},
     "integrator": OPERATORS - {"Parked operations", "Dead letters", "Divergences"},
 }
 
@@ -73,6 +75,26 @@ def test_each_role_sees_its_own_work_and_every_link_leads_to_what_was_counted(af
 
     for alert in Alert.objects.distinct("type").order_by("type"):
         assert not alert.link or staff(alert.role).get(alert.link).status_code == 200, alert.link
+
+
+def test_nobody_is_told_that_nothing_waits_while_an_error_or_a_sentence_does(
+    institution, court, staff, clock
+):
+    def waiting(role):
+        page = today(staff(role))
+        assert ("Nothing is waiting" in page.text) == (not page.context["items"])
+        return [(item.title, listed(staff(role), item.url).result_count) for item in page.context["items"]]
+
+    raise_alert(CUTOFF_NEAR, now=clock.now, category="CREDIT", cutoff="17:30", operations=0, amount="0.00")
+    assert waiting("operator") == waiting("legal") == []
+    raise_alert(UNREACHABLE, now=clock.now, error="OSError")
+    court.treat()
+    assert (waiting("operator"), waiting("legal")) == (
+        [("Serious alerts to acknowledge", 1)],
+        [("Sentences to acknowledge", 1)],
+    )
+    acknowledge(Alert.objects.all(), actor=SYSTEM, now=clock.now)
+    assert waiting("operator") == waiting("legal") == []
 
 
 def test_the_sidebar_offers_each_role_only_pages_that_it_may_open(institution, staff, everyone, client):

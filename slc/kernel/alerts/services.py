@@ -42,6 +42,10 @@ def visible_to(actor: Actor) -> QuerySet[Alert]:
     return Alert.objects.filter(role__in=[role for role, scope in _WORK_OF.items() if actor.can(scope)])
 
 
+def unacknowledged(actor: Actor) -> QuerySet[Alert]:
+    return visible_to(actor).filter(cleared_at=None, acknowledged_at=None)
+
+
 def raise_alert(
     kind: AlertType,
     cause: object = "",

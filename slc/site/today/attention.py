@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cjur import selectors as cjur
+from cjur.alerts import SENTENCE
 from operations import selectors as operations
 from operations.choices import State
 from operations.collectives import selectors as collectives
@@ -19,6 +20,8 @@ from reconciliation import selectors as reconciliation
 from slc.kernel.access.actors import Actor
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.panels import Tone
+from slc.kernel.alerts import services as alerts
+from slc.kernel.alerts.kinds import Severity
 from slc.kernel.webhooks.models import FAILURES_UNTIL_DOWN, Subscription
 
 # Counting stops here, so that a backlog of a million costs what a thousand do.
@@ -51,7 +54,7 @@ class Item(NamedTuple):
 
 def items_for(actor: Actor, *, now: datetime) -> list[Item]:
     """Return the work that is waiting, the most urgent first."""
-    items = (_item(work, actor, scopes) for scopes, works in _work(now).items() for work in works)
+    items = (_item(work, actor, scopes) for scopes, works in _work(actor, now).items() for work in works)
     return sorted(filter(None, items), key=lambda item: ["bad", "warning", "busy"].index(item.tone))
 
 
@@ -70,11 +73,12 @@ def _item(work: Work, actor: Actor, scopes: tuple[Scope, ...]) -> Item | None:
     return Item(work.title, work.tone, url, min(len(rows), COUNT_LIMIT), capped, amount, action, action_url)
 
 
-def _work(now: datetime) -> dict[tuple[Scope, ...], list[Work]]:
+def _work(actor: Actor, now: datetime) -> dict[tuple[Scope, ...], list[Work]]:
     """Return each kind of work, by the scopes of which any lets a person do it."""
     held = Operation.objects.filter(operations.WAITING["validation"])
     suspended = Operation.objects.filter(state=State.SUSPENDUE)
     down = Subscription.objects.filter(active=True, failures__gte=FAILURES_UNTIL_DOWN)
+    unseen = alerts.unacknowledged(actor)
     return {
         (Scope.RAIL_OPERATE,): [
             Work(_("Parked operations"), "bad", rail.parked(), "state__exact=PARKED", "amount", "unpark"),
@@ -150,7 +154,21 @@ def _work(now: datetime) -> dict[tuple[Scope, ...], list[Work]]:
         ],
         (Scope.CJUR_MANAGE,): [
             Work(_("Court events that failed"), "bad", cjur.failed_processings(), "state__exact=falho"),
+            Work(
+                _("Sentences to acknowledge"),
+                "warning",
+                unseen.filter(type=SENTENCE.code),
+                f"status=new&type={SENTENCE.code}",
+            ),
             Work(_("Court events to review"), "warning", cjur.open_reviews(), ""),
         ],
         (Scope.WEBHOOKS_MANAGE,): [Work(_("Failing webhooks"), "warning", down, "")],
+        (Scope.ALERTS_ACKNOWLEDGE,): [
+            Work(
+                _("Serious alerts to acknowledge"),
+                "bad",
+                unseen.filter(severity__in=[Severity.ERROR, Severity.CRITICAL]),
+                "status=new&severity__in=error,critical",
+            )
+        ],
     }

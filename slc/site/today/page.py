@@ -48,9 +48,7 @@ def _panels(actor: Actor, now: datetime) -> Iterator[Panel]:
             link(page_of(alert), alert.message),
             alert.raised_at,
         )
-        for alert in alerts.visible_to(actor)
-        .filter(cleared_at=None, acknowledged_at=None)
-        .order_by("-pk")[:ROWS]
+        for alert in alerts.unacknowledged(actor).order_by("-pk")[:ROWS]
     ]
     yield Panel(_("Latest alerts to acknowledge"), [_("Severity"), _("Alert"), _("When")], rows)
     if actor.can(Scope.CERTIFICATES_MANAGE):
