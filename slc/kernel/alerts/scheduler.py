@@ -34,5 +34,6 @@ def _lasting(troubled: Collection[str]) -> set[str]:
     """Remember since when each has been in trouble, and return those for which that is long enough."""
     seen_at = timezone.now()
     Trouble.objects.exclude(step__in=troubled).delete()
-    Trouble.objects.bulk_create((Trouble(name, seen_at) for name in troubled), ignore_conflicts=True)
+    seen = [Trouble(step=name, since=seen_at) for name in troubled]
+    Trouble.objects.bulk_create(seen, ignore_conflicts=True)
     return set(Trouble.objects.filter(since__lte=seen_at - GRACE).values_list("step", flat=True))
