@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from cjur.classification.codes import Code
 from slc.kernel.clock import SAO_PAULO
@@ -16,6 +17,7 @@ from slc.kernel.errors import Invalid
 VERSION = "1"
 MOVEMENT_CAPTURED = "movimentacao.capturada"
 MAX_BYTES = 2**20
+TOO_LARGE = gettext_lazy("A delivery is limited to 1 MB.")
 MAX_NAME_LENGTH = 200
 YEARS = range(1900, 2200)
 

@@ -56,7 +56,7 @@ def receive(headers: Headers, body: bytes, *, now: datetime) -> tuple[HTTPStatus
 
 def _read(headers: Headers, body: bytes) -> envelope.Event:
     if len(body) > envelope.MAX_BYTES:
-        raise TooLarge(_("A delivery is limited to 1 MB."))
+        raise TooLarge(envelope.TOO_LARGE)
     for name, value in vars(headers).items():
         if not (value and value.isascii() and value == _storable(value)):
             raise Invalid(f"x-lsa-{name}", _("This header is required, with up to 200 ASCII characters."))

@@ -17,16 +17,14 @@ def watch(*, now: datetime) -> int:
     movements = Delivery.objects.filter(type=envelope.MOVEMENT_CAPTURED)
     last = movements.aggregate(at=Max("received_at"))["at"]
     last = last or Delivery.objects.aggregate(at=Min("received_at"))["at"]
-    causes = {}
-    if last and _is_overdue(clock.day_of(last), today=clock.day_of(now)):
+    causes, days = {}, settings.SLC_CJUR_SILENCE_DAYS
+    if last and clock.has_been_quiet(
+        clock.day_of(last), clock.day_of(now), days=days, following=_next_court_day
+    ):
         causes[last.isoformat()] = {"last_date": clock.day_of(last)}
     return keep(alerts.SILENT, causes, now=now)
 
 
-def _is_overdue(day: date, *, today: date) -> bool:
-    for _quiet in range(settings.SLC_CJUR_SILENCE_DAYS):
-        # As for a running term, so that the recess counts: criminal and electoral terms go on in it.
-        day = count_deadline(day, 1, running=True, number="")
-        if day >= today:
-            return False
-    return settings.SLC_CJUR_SILENCE_DAYS > 0
+def _next_court_day(day: date) -> date:
+    # As for a running term, so that the recess counts: criminal and electoral terms go on in it.
+    return count_deadline(day, 1, running=True, number="")

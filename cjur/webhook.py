@@ -40,7 +40,7 @@ def webhook(request: HttpRequest) -> HttpResponse:
     ):
         if len(body) > envelope.MAX_BYTES:
             logger.warning("A delivery got 413, and could not be shown to be CJUR's.")
-            return problem_response(413, _("A delivery is limited to 1 MB."))
+            return problem_response(413, str(envelope.TOO_LARGE))
         logger.warning("A delivery got 401. %s", fault)
         return problem_response(401, _("The signature is missing, wrong, or more than five minutes off."))
     try:

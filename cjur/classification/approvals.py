@@ -68,8 +68,7 @@ def read_approval(clause: str, context: str) -> Reading | None:
     clause = _BESIDE_THE_POINT.sub("", clause)
     match = _find_object(clause)
     if match and not _OTHER_OBJECT.match(clause[: match.start()]):
-        assert match.lastindex is not None
-        return _APPROVED[match.lastindex - 1][1] or _read_second_object(clause, match)
+        return _reading_of(match) or _read_second_object(clause, match)
     # With no object of its own, the verb approves what was named last.
     if re.match(r" [oa] presente(?:,| para |$)", clause) and _is_an_offer(lead):
         return Reading(Outcome.ACORDO, "transacao")
@@ -82,13 +81,18 @@ def read_approval(clause: str, context: str) -> Reading | None:
     return Reading(Outcome.OUTRA, "homologacao", unstated=True) if "por sentenca" in clause else None
 
 
+def _reading_of(approved: re.Match[str]) -> Reading | None:
+    assert approved.lastindex is not None
+    return _APPROVED[approved.lastindex - 1][1]
+
+
 def _read_second_object(clause: str, first: re.Match[str]) -> Reading | None:
     """Read "os cálculos e o acordo". Next to a calculation, a waiver is most often of what exceeds it."""
     if first[0].startswith("desistencia") and _AND_OF_THE_CASE.match(clause, first.end()):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "desistencia")
     joined = _JOINED.match(clause, first.end())
     second = joined and _APPROVED_OBJECT.match(clause, joined.end())
-    reading = _APPROVED[second.lastindex - 1][1] if second and second.lastindex else None
+    reading = _reading_of(second) if second else None
     return reading if reading and reading.outcome in (Outcome.ACORDO, Outcome.OUTRA) else None
 
 

@@ -6,7 +6,7 @@ The past tense reports an earlier ruling and the subjunctive asks for one, so ne
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 from cjur.classification import caveats, citations, objects
 from cjur.classification.appeals import (
@@ -109,10 +109,10 @@ def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
     text = name_their_kind(restate_as_a_case(restate(restate_awards(_HEADING.sub("sentenca.", text)))))
     found = list(_find(text))
-    positions = [position for position, reading in found if reading.rule not in HINTS]
-    if on_declaration := read_declaration(text, positions):
+    rulings = {position: reading for position, reading in found if reading.rule not in HINTS}
+    if on_declaration := read_declaration(text, list(rulings)):
         return on_declaration
-    last_ruling = max(positions, default=None)
+    last_ruling = max(rulings, default=None)
     if is_on_appeal(text, last_ruling=last_ruling):
         return ON_APPEAL
     if last_ruling is None:
@@ -125,8 +125,8 @@ def read_rulings(text: str) -> Reading | None:
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)
-    rulings = ((one, text[start : start + CLAUSE_LENGTH]) for start, one in found if one.rule not in HINTS)
-    if all(starmap(objects.is_unknown, rulings)) and not objects.is_vouched_for(text):
+    unknown = (objects.is_unknown(one, text[at : at + CLAUSE_LENGTH]) for at, one in rulings.items())
+    if all(unknown) and not objects.is_vouched_for(text):
         return objects.UNKNOWN_OBJECT
     return Reading(reading.outcome, f"dispositivo.{reading.rule}", reading.unstated)
 

@@ -1,6 +1,7 @@
 """Alerts that come from the passing of time: a cutoff that nears, and Núclea's silence."""
 
 from datetime import date, datetime
+from functools import partial
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
@@ -55,11 +56,10 @@ def watch_notices(*, now: datetime) -> int:
 
 
 def _is_long_ago(day: date, schedule: Schedule) -> bool:
-    for _quiet in range(settings.SLC_DOMICILE_SILENCE_DAYS):
-        day = calendar.next_business_day(day, schedule.exceptions)
-        if day >= schedule.today:
-            return False
-    return settings.SLC_DOMICILE_SILENCE_DAYS > 0
+    following = partial(calendar.next_business_day, exceptions=schedule.exceptions)
+    return clock.has_been_quiet(
+        day, schedule.today, days=settings.SLC_DOMICILE_SILENCE_DAYS, following=following
+    )
 
 
 def _watch_transports(now: datetime) -> int:

@@ -37,6 +37,18 @@ def at(day: date, hour: time = time.min) -> datetime:
     return datetime.combine(day, hour, SAO_PAULO)
 
 
+def has_been_quiet(since: date, today: date, *, days: int, following: Callable[[date], date]) -> bool:
+    """Tell whether so many whole working days lie between the two. With 0 days it never has.
+
+    `following` gives the first working day after a day.
+    """
+    for _quiet in range(days):
+        since = following(since)
+        if since >= today:
+            return False
+    return days > 0
+
+
 @contextmanager
 def driven_by(source: Callable[[], datetime]) -> Iterator[None]:
     """Let a test tell the time, in every thread of this process."""

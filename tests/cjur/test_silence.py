@@ -1,27 +1,20 @@
 """CJUR has stopped, or all that it sends is refused. Sentences are then missed, so someone must be told."""
 
 from datetime import date
+from functools import partial
 
 import pytest
 from django.utils import translation
 
 from cjur.models import CourtPeriod
-from slc.kernel import ticks
-from slc.kernel.alerts.services import open_alerts
 from tests.cjur.court import SECRET
-from tests.fixtures.kernel import alerts
+from tests.fixtures.kernel import alerts, standing_at
 
 
 @pytest.fixture
 def told(clock):
     """`told("2027-03-04 00:00")` gives the alerts that stand at that time."""
-
-    def at(when):
-        clock.set(when)
-        ticks.run_until_quiet(["cjur.silence"])
-        return list(open_alerts().filter(type="cjur.silent"))
-
-    return at
+    return partial(standing_at, clock, "cjur.silence", "cjur.silent")
 
 
 @pytest.mark.parametrize(

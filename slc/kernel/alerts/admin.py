@@ -18,7 +18,7 @@ class StatusFilter(admin.SimpleListFilter):
     title = _("status")
     parameter_name = "status"
     conditions = {
-        "new": Q(cleared_at=None, acknowledged_at=None),
+        "new": services.UNACKNOWLEDGED,
         "open": Q(cleared_at=None),
         "cleared": ~Q(cleared_at=None),
     }

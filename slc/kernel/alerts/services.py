@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from slc.kernel.access.actors import Actor
 from slc.kernel.access.roles import Role, Scope
@@ -17,6 +17,7 @@ from slc.kernel.audit import trail
 from slc.kernel.outbox.publishing import announce
 
 CHANNEL = "slc.alerts"
+UNACKNOWLEDGED = Q(cleared_at=None, acknowledged_at=None)
 
 # An API key has scopes and no role, so each role is known by the scope of its work.
 _WORK_OF = {
@@ -43,7 +44,7 @@ def visible_to(actor: Actor) -> QuerySet[Alert]:
 
 
 def unacknowledged(actor: Actor) -> QuerySet[Alert]:
-    return visible_to(actor).filter(cleared_at=None, acknowledged_at=None)
+    return visible_to(actor).filter(UNACKNOWLEDGED)
 
 
 def raise_alert(

@@ -138,7 +138,7 @@ def test_a_return_that_the_database_keeps_refusing_holds_up_no_other(rail, submi
 
     def too_slowly(file):
         if file == stuck:
-            sql.execute("SET LOCAL statement_timeout = 1; SELECT 1")
+            sql.execute("SET LOCAL statement_timeout = 1")
             sql.execute("SELECT pg_sleep(1)")
         return read(file)
 

@@ -1,15 +1,15 @@
 """No file of ours awaits a notice, so nothing else shows that they have stopped coming."""
 
 from datetime import date
+from functools import partial
 
 import pytest
 from django.utils import translation
 
 from operations.rail import controls
 from operations.rail.models import CalendarException
-from slc.kernel import ticks
 from slc.kernel.access.actors import SYSTEM
-from slc.kernel.alerts.services import open_alerts
+from tests.fixtures.kernel import standing_at
 
 
 @pytest.fixture
@@ -24,12 +24,7 @@ def notice(rail):
 
 @pytest.fixture
 def told(rail):
-    def at(when):
-        rail.clock.set(when)
-        ticks.run_until_quiet(["rail.notices"])
-        return list(open_alerts().filter(type="domicile.silent"))
-
-    return at
+    return partial(standing_at, rail.clock, "rail.notices", "domicile.silent")
 
 
 def test_two_whole_business_days_with_no_notice_alert_until_one_comes(notice, told):
