@@ -20,7 +20,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from slc.kernel import clock, db
-from slc.kernel.models import Heartbeat
+from slc.kernel.models import Heartbeat, Trouble
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +32,8 @@ BROKER_PAUSE_SECONDS = 10
 MAX_ROUNDS = 10_000
 # A step this late has no worker on its queue, or is stuck.
 STEP_PATIENCE = timedelta(minutes=15)
+# A deadlock or a failover passes sooner. So does the lateness of every step when the product starts again.
+GRACE = timedelta(minutes=3)
 
 Work = Callable[[datetime], int]
 
@@ -112,7 +114,15 @@ def is_late(beat: Heartbeat) -> bool:
 
 def troubled_steps() -> list[str]:
     """Return the steps whose last run failed, or that no worker has finished for too long."""
-    return [beat.name for beat in Heartbeat.objects.filter(name__in=STEPS) if beat.error or is_late(beat)]
+    beats = Heartbeat.objects.filter(name__in=STEPS)
+    never_ran = long_troubled() - {beat.name for beat in beats}
+    return [*(beat.name for beat in beats if beat.error or is_late(beat)), *sorted(never_ran)]
+
+
+def long_troubled() -> set[str]:
+    """Return the steps that the scheduler's watch has seen in trouble for `GRACE`."""
+    lasting = Trouble.objects.filter(step__in=STEPS, since__lte=timezone.now() - GRACE)
+    return set(lasting.values_list("step", flat=True))
 
 
 @shared_task(name="slc.tick")

@@ -83,6 +83,16 @@ def test_so_does_one_that_never_had_a_worker(scheduler):
     assert scheduler.minutes(5) == [("scheduler.queue_stalled", "rail")]
 
 
+def test_the_heartbeat_and_the_pages_know_of_a_step_that_never_ran(scheduler):
+    scheduler.queues = {"default"}
+    scheduler.minutes(3)
+    assert ticks.troubled_steps() == []
+    scheduler.minutes(1)
+    assert ticks.troubled_steps() == ["read", "send"]
+    ticks.run("read")
+    assert ticks.troubled_steps() == ["send"]
+
+
 def test_a_step_that_failed_before_its_worker_was_lost_is_told_as_stalled(scheduler):
     scheduler.broken = {"send", "read"}
     scheduler.minutes(1)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -10,10 +10,9 @@ from slc.kernel import ticks
 from slc.kernel.alerts import alerts
 from slc.kernel.alerts.services import keep
 from slc.kernel.models import Heartbeat, Trouble
+from slc.kernel.ticks import GRACE as GRACE
 
 STEP = "alerts.scheduler"
-# A deadlock or a failover passes sooner. So does the lateness of every step when the product starts again.
-GRACE = timedelta(minutes=3)
 
 
 def watch(*, now: datetime) -> int:
@@ -21,7 +20,8 @@ def watch(*, now: datetime) -> int:
     beats, names = Heartbeat.objects.in_bulk(), ticks.STEPS.keys() - {STEP}
     stalled = {name for name in names if name not in beats or ticks.is_late(beats[name])}
     failing = {name for name in names - stalled if beats[name].error}
-    lasting = _lasting(stalled | failing)
+    _remember(stalled | failing)
+    lasting = ticks.long_troubled()
     errors = {name: {"step": name, "error": beats[name].error} for name in failing & lasting}
     by_queue = defaultdict(list)
     for name in sorted(stalled & lasting):
@@ -30,10 +30,8 @@ def watch(*, now: datetime) -> int:
     return keep(alerts.STEP_FAILING, errors, now=now) + keep(alerts.QUEUE_STALLED, queues, now=now)
 
 
-def _lasting(troubled: Collection[str]) -> set[str]:
-    """Remember since when each has been in trouble, and return those for which that is long enough."""
-    seen_at = timezone.now()
+def _remember(troubled: Collection[str]) -> None:
+    """Keep since when each has been in trouble, and forget the others."""
     Trouble.objects.exclude(step__in=troubled).delete()
-    seen = [Trouble(step=name, since=seen_at) for name in troubled]
+    seen = [Trouble(step=name, since=timezone.now()) for name in troubled]
     Trouble.objects.bulk_create(seen, ignore_conflicts=True)
-    return set(Trouble.objects.filter(since__lte=seen_at - GRACE).values_list("step", flat=True))
