@@ -16,14 +16,16 @@ PERHAPS_ON_APPEAL = Reading(Outcome.NAO_SENTENCA, "dispositivo.recurso_nao_julga
 AFTER_AN_APPEAL = Reading(Outcome.NAO_SENTENCA, "dispositivo.apos_recurso", unstated=True)
 
 _APPEAL_RULING = words(
-    r"(?:dou|nego|dar|negar|deram|negaram|da-se|nega-se)(?:-lhes?)? (?:\w+ )?provimento"
+    r"(?:dou|nego|dar|negar|deram|negaram|da-se|nega-se)(?:-lhes?)?(?:, \w+,)? (?:\w+ )?provimento"
     r"(?! a(?:os?|s)? (?:demais )?(?:pedido|pleito|pretens|recursos? administrativ))",
     r"acordam(?: os (?:desembarg|ministros|membros|integrantes|juizes|magistrados|senhores|ex)|,? em)",
+    r"(?:decide|resolve)m? a (?:\w+ ){0,2}(?:turma|camara|secao)\b",
     r"e (?:como|o|o meu) voto|vot(?:o|a-se) (?:por|pel[oa]|no sentido)",
     r"acolho (?:em parte |parcialmente )?[oa] (?:recurso|apelo|apelacao)\b",
     r"(?:reformo|anulo|casso) a (?:r )?sentenca|extinto o procedimento recursal",
     r"(?:integrantes|membros|pares) d\w+ (?:\w+ )?(?:camara|turma)",
-    rf"(?:des)?provejo (?:\w+ ){{0,3}}{APPEAL}|efeito translativo|adequo o acordao|acolheram|extinguiram",
+    rf"(?:des)?provejo (?:\w+ ){{0,3}}{APPEAL}|o (?:des)?provejo\b",
+    r"efeito translativo|adequo o acordao|acolheram|extinguiram",
     r"(?:condeno|custas[^.]{0,40} pel)(?: ?[oa]s?) (?:parte )?(?:apela|agrava)(?:nte|d[oa])",
     r"art\w* 932\b[^.]{0,40}\b(?:n?cpc|processo civil)",
     r"de acordo com o relator|desembargadora? [^.]{0,60}\brelatora?\W*$",
@@ -128,7 +130,20 @@ def _is_recalled(sign: re.Match[str]) -> bool:
     return bool(_RECALLED.search(lead + sign[0].split()[0]))
 
 
+def _is_set_apart(sign: re.Match[str], ruling: int) -> bool:
+    """Tell whether a sign lies within quotation marks or brackets that close before the ruling."""
+    text, start = sign.string, sign.start()
+    before, after = (
+        text[max(0, start - citations.REACH) : start],
+        text[start : min(ruling, start + citations.REACH)],
+    )
+    in_brackets = before.rfind("(") > before.rfind(")") and ")" in after
+    return in_brackets or ('"' in after and citations.is_in_quotes(text, start))
+
+
 def _is_unanswered(pattern: re.Pattern[str], text: str, last_ruling: int) -> bool:
     """Tell whether a sign is the judge's own: neither recalled, nor cited on the way to a conclusion."""
-    cited = max((sign.end() for sign in _signs(pattern, text) if not _is_recalled(sign)), default=None)
+    signs = reversed(list(_signs(pattern, text)))
+    own = (sign.end() for sign in signs if not (_is_recalled(sign) or _is_set_apart(sign, last_ruling)))
+    cited = next(own, None)
     return cited is not None and not _END_OF_CITATION.search(text, cited, last_ruling)

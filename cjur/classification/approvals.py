@@ -6,10 +6,14 @@ from cjur.classification import grounds
 from cjur.classification.grounds import APPEAL, SETTLEMENT, words
 from cjur.classification.outcomes import Outcome, Reading
 
+_AGREED = (
+    r"(?<=\bo )(?:avencad|convencionad|ajustad|entabulad|transacionad)o|termo de mediacao"
+    r"|(?:convencion|avenc|ajust|acord|transacion)aram|(?:entendimento|consenso) a que chegaram"
+)
 # What "homologo" may approve. The object named first wins, and None is no sentence.
 _APPROVED = [
     (r"transacao penal|composicao civil|remissao(?! da multa)", Reading(Outcome.OUTRA, "penal")),
-    (r"acordo (?:de (?:nao persecucao|colaboracao|calendari|suspensao)|parcial)", None),
+    (r"acordo (?:de (?:nao persecucao|colaboracao|calendari|suspensao|procedimento)|parcial)", None),
     (r"calculos?|laudo|contas?\b|(?:partilha d\w+ )?honorarios|planilha|orcamento|quesitos", None),
     (r"flagrante|arremat|avaliacao|leilao|valor(?! de titulo)|cessao|habilitacao", None),
     (r"arquivamento|suspensao|sobrestamento|adiamento|dispensa da audiencia|prisao", None),
@@ -28,7 +32,7 @@ _APPROVED = [
         None,
     ),
     (r"renuncia [^.]{0,60}\b(?:exced|salarios minimos|rpv)", None),
-    (SETTLEMENT, Reading(Outcome.ACORDO, "transacao")),
+    (rf"{SETTLEMENT}|{_AGREED}", Reading(Outcome.ACORDO, "transacao")),
     (r"desistencia (?:d[oe] pedido de|recursal)", None),
     (r"desistencia", Reading(Outcome.EXTINCAO_SEM_MERITO, "desistencia")),
     (r"renuncia", Reading(Outcome.EXTINCAO_COM_MERITO, "renuncia")),
@@ -38,7 +42,7 @@ _APPROVED = [
     ),
     (
         r"(?:projeto|minuta|proposta) de (?:sentenca|decisao)"
-        r"|(?:decisao|sentenca|parecer)\b[^.]{0,50}\bleig[oa]|projeto\b(?! de)"
+        r"|(?:decisao|sentenca|parecer|minuta)\b[^.]{0,50}\bleig[oa]|projeto\b(?! de)"
         r"|(?:parecer|sentenca) (?:supra|acima|retro)|parecer\b(?=[^.]{0,60}\bsentenca)",
         Reading(Outcome.OUTRA, "juiz_leigo", unstated=True),
     ),
@@ -70,7 +74,9 @@ def read_approval(clause: str, context: str) -> Reading | None:
     if match and not _OTHER_OBJECT.match(clause[: match.start()]):
         return _reading_of(match) or _read_second_object(clause, match)
     # With no object of its own, the verb approves what was named last.
-    if re.match(r" [oa] presente(?:,| para |$)", clause) and _is_an_offer(lead):
+    if re.match(r" [oa] presente(?:,| para |$)|-a\b", clause) and _is_an_offer(lead):
+        return Reading(Outcome.ACORDO, "transacao")
+    if re.search(rf"\b{SETTLEMENT}, (?:que|[oa] qual) (?:ora )?homologo$", lead):
         return Reading(Outcome.ACORDO, "transacao")
     if re.match(r"-[oa]\b|(?:,? por sentenca)?(?:,? para que (?:\w+ ){0,8}efeitos[\w ]{0,25})?$", clause):
         named = list(_APPROVED_OBJECT.finditer(re.sub(r"\bde (?:acordo|conciliacao)\b", "", lead)))

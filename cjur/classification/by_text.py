@@ -4,20 +4,27 @@ from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_A
 from cjur.classification.clerical import before_copy, before_notice, is_clerical, is_published
 from cjur.classification.declaration import NAMED, REVISION
 from cjur.classification.embargos import suppose_a_case
-from cjur.classification.grounds import APPEAL, REVIEWED, words
+from cjur.classification.grounds import APPEAL, ENFORCEMENT, REVIEWED, words
 from cjur.classification.impersonal import CONCLUSION, read_conclusion
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
 from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_words, read_signs
-from cjur.classification.titles import read_title, title_of
+from cjur.classification.titles import read_description, read_title, title_of
+from cjur.classification.verdicts import stated_outcome
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 8
+TEXT_RULES_VERSION = 9
 
 OPENING_LENGTH = 600
 # It repeats a ruling which, on its own, would be left for a person.
 _DOUBTFUL_COPY = Reading(Outcome.NAO_SENTENCA, "publicacao", echo=Outcome.NAO_SENTENCA)
+# These know a sentence, and leave it to other words to say who won.
+_NAMES_NO_WINNER = frozenset(
+    {"titulo.sentenca_anunciada", "titulo.juiz_leigo", "dispositivo.juiz_leigo", "dispositivo.outra"}
+    | {"dispositivo.merito_resolvido", "dispositivo.extincao.pedido_decidido"}
+    | {"dispositivo.extincao.com_merito", "dispositivo.homologacao"}
+)
 # The decision on embargos de declaração is also headed "Sentença".
 _ON_EMBARGOS = words(NAMED.pattern, r"art\w* 1022\b|sentenca embargada")
 # After "Vistos", or told in the past, an appeal may be what is decided or what came before the sentence.
@@ -33,6 +40,8 @@ def read_text(text: str) -> Reading:
 
 def read_normalized(text: str) -> Reading:
     reading = _weigh(text)
+    if reading.rule in _NAMES_NO_WINNER:
+        return _find_the_result(text, reading)
     # "Rejeito os embargos" ends a case or refuses to clarify a decision, depending on their kind.
     if reading.alerts or not (supposed := suppose_a_case(text)):
         return reading
@@ -44,6 +53,17 @@ def read_normalized(text: str) -> Reading:
     return reading
 
 
+def _find_the_result(text: str, reading: Reading) -> Reading:
+    title = title_of(text)
+    if reading.rule.startswith("titulo") and not _is_prose(title) and (described := read_description(title)):
+        return described
+    # The end of an enforcement may recall how the claim went.
+    if reading.outcome != Outcome.OUTRA and ENFORCEMENT.search(text):
+        return reading
+    outcome = stated_outcome(text)
+    return Reading(outcome, "dispositivo.merito_inferido") if outcome else reading
+
+
 def _weigh(text: str) -> Reading:
     title = title_of(text)
     ruling = read_rulings(text)
@@ -51,17 +71,22 @@ def _weigh(text: str) -> Reading:
     if is_a_notice or (is_clerical(title) and not _rules_on_the_record(title, text, ruling)):
         if not (is_a_notice or ruling) and is_in_a_judges_words(before_copy(title, text) or ""):
             return UNREAD
-        return _read_copy(text, ruling, published=is_a_notice or is_published(title))
+        published = is_a_notice or is_published(title)
+        return _read_copy(
+            text, ruling or (read_description(title) if published else None), published=published
+        )
     titled = read_title(title)
     if ruling:
         return _weigh_ruling(text, ruling, titled, title)
     if titled and _opens_on_an_appeal(titled, title) and read_signs(text):
         return AFTER_AN_APPEAL
     reading = titled or _read_report(title) or read_signs(text)
+    if not reading and read_description(title):
+        return Reading(Outcome.NAO_SENTENCA, "titulo.na_descricao", unstated=True)
     if not reading:
         return Reading(Outcome.NAO_SENTENCA, "sem_dispositivo")
     if reading.is_sentence and reading.unstated and _ON_EMBARGOS.search(text[:OPENING_LENGTH]):
-        return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
+        return AFTER_AN_APPEAL if stated_outcome(text) else Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     return reading
 
 

@@ -60,7 +60,7 @@ NOT_RULING = re.compile(
     r"|cuj[oa] (?:dispositivo|teor)"
     r"|decidiu|dispos\b|constou|consignou|determinou|assim (?:restou|decidid|redigid|lancad)"
     r"|(?:sentenca|decisao) (?:de fls? \S+ ?)?(?:anterior|recorrida|embargada|exequenda|apelada|diz|(?=\()))"
-    r"""[^.:"]{0,60}[:"][^.]*(?:\.\.\.[^.]*)?$"""
+    r"""(?:(?!profiro|passo a|decido)[^.:"]){0,60}[:"][^.]*(?:\.\.\.[^.]*)?$"""
     r"|\bjulgou\b[^.:]{0,100}\b(?:dispositivo|seguintes termos):[^.]*$"
     # An open quotation runs on past a full stop.
     r"""|\b(?:consta [dn]|a sentenca (?:foi|e|tem)\b|o (?:dispositivo|titulo|acordao) )"""
@@ -86,7 +86,8 @@ _REVIEWED = words(
 )
 _GIVEN_BELOW = re.compile(
     r"\b(?:na (?:instancia de )?origem|(?:em|no) (?:primeiro|1o) grau|em (?:primeira|1a) instancia"
-    r"|que se mantem|pela (?:r )?sentenca)\b"
+    r"|que se mantem|pela (?:r )?sentenca|acordao|em outr[oa] (?:juizo|processo|feito|acao)"
+    r"|(?:perante o|pelo) (?:tj\w*|tr[ft]\w*|st[jf]|tribunal(?! do juri)))\b"
 )
 # A panel's ruling closes with its vote, or with the source that cites it. A jury also votes.
 BY_A_PANEL = re.compile(
@@ -116,6 +117,9 @@ PART_OF_THE_CASE = words(
     r"(?! (?:pedidos|questoes) (?:\w+ )?prejud| (?:disposic|providenc|formalidad))",
     r"desistencia (?:\w+ ){0,2}(?:quanto|em relacao) a\w* (?:co-? ?rr?e|corre|segund|terceir)",
     r"merito,? (?:no particular|nes[st]e (?:ponto|particular))",
+    r"exti[^.]{0,60}\b(?:apenas|somente|unicamente|exclusivamente) (?:quanto a|em relacao a|o pedido de)",
+    r"devendo [oa] (?:feito|processo|execucao|acao|demanda) (?:continuar|seguir|prosseguir)",
+    r"firmo a competencia|(?<=\. )citem?-se\b(?![^.]{0,120}(?:recurs|apela|contrarraz|33[12]|inadimpl|pag))",
     r"prossiga-se pel[oa] (?:principal|saldo|restante)",
     r"aguarde-se (?:\w+ ){0,4}contestacao|digam (?:\w+ ){0,4}provas",
     r"354,? (?:caput e )?par\w* unico|(?:dou|declaro) [^.]{0,20}saneado|designo audiencia|fica designad",

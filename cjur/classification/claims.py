@@ -15,7 +15,7 @@ _REQUEST = r"(?:pedidos?|pretens(?:ao|oes)|pleitos?|acao|demanda)\b"
 _CLAIM = (
     rf"{_REQUEST}"
     r"(?! (?:de|da|do|para) (?!indeniz|condena|cobranca|despejo|autor|parte autora|inicial|reclama|embargante"
-    r"|(?:presente )?(?:acao|demanda)\b|presente reclama))"
+    r"|peticao inicial|(?:presente )?(?:acao|demanda)\b|presente reclama))"
 )
 # "Acolho o pedido" answers any request. These words show that it is the claim itself.
 _MAIN_CLAIM = words(
@@ -30,6 +30,11 @@ _ALL_CLAIMS = re.compile(
 )
 _CONCLUDING = words(THEREFORE, r"no merito|decido")
 _ON_THE_MERITS = words(r"(?:resolv\w+ o|com (?:resolucao|julgamento|exame) d[eo]) merito")
+# The words that open a sentence, where a request needs no other sign of being the claim.
+_OPENS_A_SENTENCE = re.compile(
+    r"^(?:prolatada |proferida )?sentenca(?: proferida| prolatada| de revelia)? - |\bseguinte sentenca:"
+    r"|\bpass\w+ a sentenciar"
+)
 _OBJECT = re.compile(
     rf"[ ,]*(?P<part>{IN_PART}|parte(?= d))?[ ,]*"
     r"(?:(?:\w+mente|em definitivo|no merito|pois|portanto|todos|de plano|na integra)[ ,]+)?"
@@ -43,7 +48,7 @@ CLAIMANT = r"(?:partes? )?(?:autor|requerente|reclamante|demandante|promovente|e
 _AWARD = re.compile(
     rf" [oa]s? (?!{CLAIMANT}|(?:partes? )?vencid)"
     r"[^;]{1,60}? (?:a (?:pagar|restituir|devolver|indenizar|ressarcir|restabelecer|conceder|implantar"
-    r"|revisar)"
+    r"|revisar|averbar|recalcular)"
     r"|[an]o pagamento)(?![^;]{0,60}\b(?:custas|despesas|honorarios|multa|ma-? ?fe|sucumb))"
 )
 _AS_ASKED = re.compile(
@@ -51,6 +56,10 @@ _AS_ASKED = re.compile(
 )
 # A phrase such as "confirmando a liminar" tells what follows from a result, and holds no object of it.
 _CONSEQUENCE = re.compile(r",? (?:\w+ndo|(?:confirm|revog|ratific|cass)ad[oa]s?|mantid[oa]s?)\b")
+# A company's name may end the period: its full stop is lost with those of other abbreviations.
+_END_OF_OBJECT = re.compile(
+    r"[,;]| e | para | confirm| torn| com | cumulad| (?:quanto|como) [oa] | ltda (?![dn][aeo]s? )"
+)
 _ASIDE = re.compile(r"^,(?: (?![oa]s? |para )[^,;]{1,160},)?(?= (?:d?[oa]s?|est[ea]s?) )")
 
 # Rules for what tells who won, in a text that says elsewhere that it decides the claim.
@@ -94,7 +103,7 @@ def object_of_result(after_result: str) -> str:
     if _CONSEQUENCE.match(after_result):
         return ""
     named = _ASIDE.sub("", after_result)[:OBJECT_LENGTH]
-    return re.split(r"[,;]| e | para | confirm| torn| com | cumulad| (?:quanto|como) [oa] ", named)[0]
+    return _END_OF_OBJECT.split(named)[0]
 
 
 def has_pronoun(clause: str, topic: str) -> bool:
@@ -152,6 +161,10 @@ def _is_the_claim(match: re.Match[str], context: str) -> bool:
     if match["request"] and (grounds.INCIDENT.search(named) or grounds.SIDE_CLAIM.search(named)):
         return False
     if grounds.CLAIM_DECIDED.search(opening + clause) or _ON_THE_MERITS.search(opening):
+        return True
+    if (match["claim"] and _ON_THE_MERITS.search(clause)) or (
+        _OPENS_A_SENTENCE.search(lead) and not clause[match.end() :].startswith(" d")
+    ):
         return True
     # "Ante o exposto, rejeito os pedidos" answers all that was asked.
     if _CONCLUDING.search(opening) and _ALL_CLAIMS.search(clause):

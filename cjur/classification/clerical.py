@@ -8,6 +8,7 @@ _PUBLISHED = words(
     r"(?:re)?publica|(?:re)?disponibiliza|dje?n?\b|diario|imprensa",
     r"intima|intimo\b|ficam? (?:\w+ ){0,5}(?:intimad|cient)|notifica",
 )
+_SENTENCE_FILED = words(r"sentenca (?:publicada|disponibilizada|registrada)|registro de sentenca")
 _CLERICAL = words(
     _PUBLISHED.pattern,
     r"remetid|remessa|enviad|encaminhad|relacao\b|teor do ato|certid|certific|cita(?:cao|d)|ciencia|ciente",
@@ -72,7 +73,7 @@ def is_clerical(title: str) -> bool:
 
 def is_published(title: str) -> bool:
     """Tell whether a clerk's act passes on the judge's words, as one that files a party's paper does not."""
-    return bool(_NOTICE.search(title) or _PUBLISHED.match(title))
+    return bool(_NOTICE.search(title) or _PUBLISHED.match(title) or _SENTENCE_FILED.match(title))
 
 
 def before_copy(title: str, text: str) -> str | None:

@@ -21,7 +21,7 @@ def _letter(letter: str) -> str:
     return rf"""iii[, -]{{0,3}}(?:alinea |letra |al\.? )?["'(]? ?{letter}"""
 
 
-IN_PART = r"(?:parcial(?: ?mente)?|em (?:\w+ )?parte|de (?:forma|modo|maneira) parcial)"
+IN_PART = r"(?:parcial(?: ?mente)?|em (?:\w+ )?parte|de (?:forma|modo|maneira) parcial|em menor extensao)"
 _AS_FILED = (
     r"(?: (?:formulad|deduzid|contid)[oa]s?)?(?: (?:na (?:peticao )?)?(?:inicia|exordia|autora)(?:l|is))?"
 )
@@ -58,6 +58,7 @@ THEREFORE = (
     r"(?:ante|diante|em face|face|a vista|em vista|em razao|por|pel[oa]s?|com) (?:\w+ ){0,4}"
     r"(?:expost[oa]s?|expendid\w+)"
     r"|(?:isto|isso) posto|posto (?:isto|isso)|do exposto|ex positis|dispositivo"
+    r"|por (?:tais|es[st][ae]s) (?:fundamentos|razoes|motivos)|nes[st]as condicoes|em conclusao"
 )
 # What a sentence can end.
 CASE = (
@@ -192,7 +193,7 @@ _SET_ASIDE = words(
     rf" (?:(?:tentativa|proposta) de )?{SETTLEMENT}",
     rf"{SETTLEMENT} (?:(?:restou|foi|resultou) )?(?:infrutifer|frustrad|recusad|nao obtid)",
 )
-_ENFORCEMENT = words(r"execucao|cumprimento d[ea] sentenca|fase (?:de cumprimento|executiva)|obrigacao")
+ENFORCEMENT = words(r"execucao|cumprimento d[ea] sentenca|fase (?:de cumprimento|executiva)|obrigacao")
 _ON_THE_MERITS = words(r"com (?:\w+ ){0,3}merito|art\w{0,4} ?(?:487|269)\b")
 _THE_ACTION = re.compile(r"(?:julgada )? *(?:a|esta) (?:presente )?(?:acao|demanda) (?:de |\w+oria )")
 CLAIM_DECIDED = words(_article("(?:487|269)", "i"), r"285-a\b")
@@ -229,6 +230,6 @@ def read_extinction(clause: str, context: str) -> Reading:
                 return Reading(outcome, f"extincao.{rule}")
     if CLAIM_DECIDED.search(clause):
         return Reading(Outcome.OUTRA, "extincao.pedido_decidido", unstated=True)
-    if on_the_merits or _ENFORCEMENT.search(clause):
+    if on_the_merits or ENFORCEMENT.search(clause):
         return Reading(Outcome.EXTINCAO_COM_MERITO, "extincao.com_merito")
     return Reading(Outcome.EXTINCAO_SEM_MERITO, "extincao.sem_fundamento", unstated=True)

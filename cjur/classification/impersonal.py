@@ -46,10 +46,20 @@ _RESTATEMENTS = [
             r"acolho \g<part>",
         ),
         (r"\bdou (?P<part>parcial )?(?:total )?procedencia a(?=os? | )", r"julgo \g<part>procedente "),
+        (rf"\bficam?, \w+, julgad[oa]s? (?={_RESULT})", "julgo "),
+        (r"\b(fica|ficando) extinta(?= a presente (?:execucao|acao|demanda))", r"\1 extinto"),
+        (r"\bdecido,? (?=pela (?:\w+ )?(?:im)?procedencia)", "dou "),
+        (r"\bnao acolho nenhum dos(?= pedidos)", "rejeito todos os"),
+        (
+            r"\bdou (?:(?P<case>[oa] (?:presente )?\w+) por (?:extint|encerrad|find)[oa]"
+            r"|por (?:encerrad|find)[oa] (?P<named>[oa] (?:presente )?\w+))"
+            r"(?=,? (?:com|sem) (?:\w+ ){0,2}merito)",
+            r"extingo \g<case>\g<named>",
+        ),
         (r"\bnego procedencia a(?=os? | )", "julgo improcedente "),
         (r"\bnao resolvo(?= o merito)", "deixo de resolver"),
         (r"\bencerro(?= o (?:processo|feito),? (?:com|sem) (?:\w+ ){0,2}merito)", "extingo"),
-        (r"\bdefiro(?= (?:o pedido de|a) desistencia\b[^.]{0,120}\b(?:485|267)\b)", "homologo"),
+        (r"\b(?:defiro|acolho)(?= (?:o pedido de|a) desistencia\b[^.]{0,120}\b(?:485|267)\b)", "homologo"),
         (r"\bindefiro(?= os? pedidos?(?: inicia(?:l|is))?,[^.]{0,80}\b(?:487|269),? i\b)", "rejeito"),
         (r"\bjulga-l(?=[oa]s? )", "julgar-"),
         (r"\bdecide-se pel(?=o arquivamento|a extincao)", "determino "),

@@ -31,8 +31,16 @@ _REWRITES = [
         (r"<[/!?]?[a-z-][^<>]*+>", " "),
         (r"[\s_*#\x00-\x1f]+", " "),
         # Judges stress the result by spacing it out ("P R O C E D E N T E"), and a PDF breaks it anywhere.
-        (rf"\b(?:{'|'.join(map('(?:-? )?'.join, _STRESSED.split()))})\b", None),
+        (rf"\b(?:{'|'.join(map('-? ?'.join, _STRESSED.split()))})\b", None),
         (r"\((?:[aoe]s?|s)\)|(?<=\d)\.(?=\d)", ""),
+        # Old dockets shorten their titles: "Julg. improc.", "Proc. ext. s/ res. mérito".
+        (r"\bjulg\. ?(?=(?:im)?proc|parc|ext)", "julgado "),
+        (r"\b(?:res|resol|julg|aprec)\.(?= ?(?:d[eo] )?merito)", "resolucao "),
+        (r"\bimproc(?:ed)?\.", "improcedente "),
+        (r"(?:(?<=julgado )|(?<=parcialmente ))proc(?:ed)?\.|\bproc(?:ed)?\.(?= ?em parte)", "procedente "),
+        (r"\bproc\.(?= ?ext(?:\.|int))", "processo "),
+        (r"\bext\.(?= ?(?:[sc][/.]|sem |com ))", "extinto "),
+        (r"\bhomol(?:og)?\.", "homologado "),
         (r"\b(arts?|fls?|incs?|no?|[rvcps]|dra?|sra?|pa?gs?|id|ev|ltda|exm[oa]|proc|cf|par)\.", r"\1 "),
         (r"\bs(?:/ ?(?=[a-z]{2})| +(?=exame|resol(?!v)|julg(?!o|ar)|merito))", "sem "),
         (r"\bc(?:/ ?(?=[a-z]{2})| +(?=exame|resol(?!v)|julg(?!o|ar)|merito|sentenca))", "com "),

@@ -7,6 +7,7 @@ import re
 
 from cjur.classification.claims import CLAIMANT
 from cjur.classification.grounds import CASE, WRIT, words
+from cjur.classification.orders import REGISTERED
 from cjur.classification.outcomes import Outcome, Reading
 
 UNKNOWN_OBJECT = Reading(Outcome.NAO_SENTENCA, "dispositivo.objeto_incerto", unstated=True)
@@ -24,7 +25,8 @@ _OBJECT_OF = {"desistencia": _GIVEN_UP, "renuncia": _GIVEN_UP, "sem_fundamento":
 # A whole sentence has one of these, whatever it calls its case.
 _OF_A_SENTENCE = words(
     r"(?<!\bde )(?<!\bda )sentenca|merito|(?:485|487|775|924|925|267|269|794|795|200|158)\b",
-    r"arquive|custas|transit(?:o|ad[oa]) em julgado|p r i\b",
+    r"arquive|custas|transit(?:o|ad[oa]) em julgado",
+    REGISTERED.pattern,
 )
 
 

@@ -4,9 +4,9 @@ import re
 
 from cjur.classification.awards import ADVERB, VERB
 from cjur.classification.caveats import ASKS
-from cjur.classification.citations import LEAD_LENGTH, words_before
+from cjur.classification.citations import LEAD_LENGTH, period_at, words_before
 from cjur.classification.claims import AWARD, read_grant
-from cjur.classification.grounds import ENFORCEMENT_OBJECTION, INCIDENT, words
+from cjur.classification.grounds import ENFORCEMENT_OBJECTION, IN_PART, INCIDENT, words
 from cjur.classification.outcomes import MERITS
 
 # How far after a conclusion its closing orders may lie.
@@ -31,15 +31,25 @@ _ALONG_THE_WAY = words(
 )
 _CLOSING = words(
     r"(?:condeno|arcar(?:a|ao)|pagar(?:a|ao))\b[^.]{0,120}\b(?:custas|honorarios|sucumbencia)",
+    r"sucumbencia reciproca",
     r"custas(?: e honorarios)?,? pel[oa]s? |sem (?:condenacao em )?custas|art\w* 5[45]\b[^.]{0,30}\b9099",
     r"(?:transitad[oa] em julgado|(?:apos|com) o transito)[^.]{0,80}\barquiv",
 )
 # "Publique-se, registre-se, intimem-se". Some judges end any decision so, and it needs a second mark.
 REGISTERED = words(r"p ?\.? ?r ?\.? ?i(?: ?\.? ?c)?\b", r"publique-se[., ]{1,3}(?:e )?registre-se")
+_FOLLOWS_A_RESULT = words(_CLOSING.pattern, REGISTERED.pattern, r"sucumben")
 _SECOND_MARK = words(
     _CLOSING.pattern,
     r"(?:transitad[oa] em julgado|(?:apos|com) o transito(?: em julgado)?),",
     r"(?:esta|presente) sentenca|art\w{0,4} ?487,? i+\b",
+)
+
+# Any request is granted in these words. What tells the claim is its name, or what follows the ruling.
+ON_THE_CLAIM = words(
+    rf"(?:acolh(?:o|er)|rejeit(?:o|ar)|defiro(?= {IN_PART} os)"
+    r"|(?:ficam|sao)[^.]{0,20} (?:acolh|rejeit)[ai]dos)"
+    rf"(?: {IN_PART}| \w+mente)? (?P<claim>os pedidos|o pedido|a pretensao|a postulacao)\b"
+    r"(?! d[aeo]s? (?!autor|reclamante|inicial|\[nome)|[^.]{0,40}\bfls?\b)"
 )
 
 # What a judge gives as the reason for ending a case. A paragraph of those articles is about something else.
@@ -75,6 +85,14 @@ def closes_the_case(text: str, conclusion: int) -> bool:
     if _ALONG_THE_WAY.search(_EARLIER_ORDER.sub("", subject)):
         return False
     return bool(_CLOSING.search(text, conclusion, conclusion + REACH))
+
+
+def decides_the_claim(ruling: re.Match[str]) -> bool:
+    """Tell whether a match of ON_THE_CLAIM is on no incident. "O pedido" must also lead to costs."""
+    text, start = ruling.string, ruling.start()
+    if _ALONG_THE_WAY.search(period_at(text, start)):
+        return False
+    return ruling["claim"] != "o pedido" or bool(_FOLLOWS_A_RESULT.search(text, start, start + REACH))
 
 
 def is_ruled_on(text: str, ground: int) -> bool:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cjur.classification import caveats, citations, objects
+from cjur.classification import caveats, citations, objects, panels
 from cjur.classification.appeals import (
     ON_APPEAL,
     PERHAPS_ON_APPEAL,
@@ -45,6 +45,7 @@ _INFINITIVES = {
     "denegar": "denego",
     "declarar": "declaro",
     "deferir": "defiro",
+    "arquivar": "arquive-se",
 }
 _THIRD_PERSON = {"julga": "julgo", "homologa": "homologo", "extingue": "extingo"}
 _IMPERSONAL = {
@@ -100,7 +101,11 @@ _LIST_OPENER = words(
 _VERB = re.compile(rf"\b(?:{'|'.join([*READERS, *_OTHER_FORMS])})\b(?!-se)")
 VERB_WITH_SE = words(rf"(?:{'|'.join(_IMPERSONAL)})\b")
 # A gerund rules only by leaning on a verb that does: "acolho a preliminar, extinguindo o feito".
-_MAIN_VERB = words(THEREFORE, rf"(?:{'|'.join(READERS)}|{_DECIDES}|dou|revogo|confirmo|homologad[oa])\b")
+_MAIN_VERB = words(
+    THEREFORE,
+    rf"(?:{'|'.join(READERS)}|{_DECIDES}|dou|faco|revogo|confirmo|(?:im)?procedem?)\b",
+    r"(?<!seja )(?<!ser )(?<!sera )(?<!for )homologad[oa]\b",
+)
 # The heading "Sentença" closes a letterhead, though it has no full stop.
 _HEADING = re.compile(rf"{AS_A_HEADING}(?= (?:\w{{1,3}}\W+)?(?:{THEREFORE}|conheco|{'|'.join(READERS)})\b)")
 
@@ -120,8 +125,10 @@ def read_rulings(text: str) -> Reading | None:
     reading = combine([reading for _, reading in found], text)
     if with_an_appeal := weigh_unheard_appeal(text, last_ruling, reading):
         return with_an_appeal
-    if is_from_a_higher_court(text):
+    if is_from_a_higher_court(text) or panels.speaks_from_a_panel(text, last_ruling):
         return PERHAPS_ON_APPEAL
+    if all(citations.may_be_quoted(text, at) for at in rulings):
+        return Reading(Outcome.NAO_SENTENCA, "dispositivo.entre_aspas", unstated=True)
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.decisao_parcial", unstated=True)

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from cjur.classification import orders
+from cjur.classification import orders, verdicts
 from cjur.classification.awards import restate_awards
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
@@ -28,6 +28,7 @@ _HEADING = re.compile(
     # eproc puts it right after the last lawyer.
     r"|\(oab\b[^()]{0,30}\) sentenca\b"
     r"|\b(?:profiro|proferida|proferiu|prolatada|prolatou) a seguinte:? sentenca\b"
+    r"|\bprofiro (?:nova )?sentenca\b|\bsegue sentenca(?=\.|$| em (?:\w+ (?:laudas?|folhas?)|separado|anexo))"
 )
 # eproc publishes a sentence's conclusion alone, and files some other decisions under that heading too.
 _HEADED_CONCLUSION = re.compile(rf"{AS_A_HEADING} (?P<said>{THEREFORE})\b")
@@ -85,7 +86,7 @@ def read_signs(text: str) -> Reading | None:
             return Reading(Outcome.OUTRA, "titulo.sentenca_anunciada", unstated=True)
     if any(not is_disowned(text, position, lead) for position, lead in _find_unread_rulings(text)):
         return UNREAD
-    return None
+    return UNREAD if verdicts.states_a_result(text) else None
 
 
 def is_in_a_judges_words(text: str) -> bool:
@@ -118,6 +119,7 @@ def _find_a_judges_words(text: str) -> Iterator[tuple[int, int]]:
     yield from _unless_argued(
         text,
         *_last(_HEARS_EMBARGOS, text),
+        *filter(orders.decides_the_claim, _last(orders.ON_THE_CLAIM, text)),
         *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
         # With nothing to tie it to this case, "extingue-se a execução" may only state the law.
         *(verb for verb in _last(VERB_WITH_SE, text) if rules_impersonally(text, verb.start())),

@@ -39,7 +39,8 @@ _APPEAL_TITLE = words(
 _ANNOUNCEMENT = re.compile(
     r"(?:(?:autos )?(?:devolvidos|recebidos)(?: os autos)?(?: do juiz)? com "
     r"|(?:proferid|prolatad|exarad|lancad|assinad)a (?:a )?"
-    r"|prolacao de )?sentenca\b|(?:processo |feito )?sentenciado\b"
+    r"|prolacao de |(?:realizada )?audiencia (?:\w+ ){0,5}com )?(?:nova )?sentenca\b"
+    r"|(?:processo |feito )?sentenciado\b"
     r"|(?:julgamento )?com (?:resolucao|julgamento) d[eo] merito(?= \w)"
 )
 # What may follow "Sentença" in a title and still leave it an announcement.
@@ -47,12 +48,14 @@ _QUALIFIERS = re.compile(
     r"(?>(?:[ ,/()'\"-]+|(?:proferida|prolatada|assinada|exarada|lancada|completa|resumida|d[aeo]|em|na"
     r"|tipo ['\"]?[a-e]|(?:des)?favoravel(?: a[os]?(?: parte)? \w+)?"
     r"|por|e|audiencia|civel|civil|criminal|trabalhista|revelia|merito|definitiva|liquida"
+    r"|eleitoral|infracional|una|(?<=em )(?:ms|mandado de seguranca)"
     r"|o feito|o processo|com|resolucao|exame"
     r"|julgamento|primeiro grau|1o grau|outras?|generica|padrao|sentenca|judicial|eletronicamente"
     r"|digitalmente|julgando|publicada em audiencia|\d+)\b)*)"
 )
 _BRANCH = re.compile(
-    r"julgamento|julgado|merito|(?:julgamento )?(?:com|sem) (?:resolucao|julgamento|exame) d[eo] merito"
+    r"julgamento|julgado(?: o (?:merito|processo|feito))?|merito|resultado do julgamento"
+    r"|(?:julgamento )?(?:com|sem) (?:(?:resolucao|julgamento|exame) d[eo] )?merito"
 )
 _CLAIM = (
     r"(?:[oa]s? |d[oa]s? )?(?:pedidos?|acao|demanda|pretensao|embargos|reclamacao)\b"
@@ -63,8 +66,10 @@ _RESULT_TITLE = re.compile(
     r"(?:totalmente |integralmente |liminarmente |antecipadamente |total )?"
     rf"(?:{IN_PART} )?(?:im|nao )?proceden(?:tes?|cia)\b"
 )
-# The same word tells which court a file came from.
-_ORIGIN = re.compile(r"proceden(?:cia|te d[aeo]) (?:\w+ )?(?:vara|comarca|juizo|foro)")
+# The same word tells where a file or a thing came from.
+_ORIGIN = re.compile(
+    r"proceden(?:cia|te d[aeo]) (?:\w+ )?(?:vara|comarca|juizo|foro|autos|valor|bens|mercadoria)"
+)
 # Any request can be "acolhido", so this counts only after "Sentença" or of the claim itself.
 _GRANT_TITLE = re.compile(
     rf"(?:{_CLAIM} )?(?:{IN_PART} )?(?:acolhid|(?P<denied>rejeitad|nao acolhid))[oa]s?\b"
@@ -111,8 +116,10 @@ _NAMED = [
             rf"|(?=encerra){STATUS}"
             r"|nao homologado o pedido"
             r"|(?:concedida|concessao) (?:d?[ae] )?recuperacao judicial"
-            r"|contas (?:julgadas )?(?:(?:des)?aprovad|nao presta|regularizad)"
-            r"|(?:des)?aprovadas (?:com ressalvas? )?as contas"
+            r"|convola\w+ (?:\w+ ){0,3}em falencia"
+            r"|contas (?:de campanha |eleitorais |partidarias )?(?:julgadas )?"
+            r"(?:(?:des)?aprovad|nao presta|regularizad)"
+            r"|(?:julgadas )?(?:(?:des)?aprovadas|nao prestadas) (?:com ressalvas? )?as contas"
             rf"|(?:in)?deferi\w+ (?:d?os? )?{grounds.REGISTRATION}"
             r"|drap (?:in)?deferido",
         ),
@@ -126,7 +133,7 @@ _NAMED = [
             r"|ausencia d[aeo]s? (?:pressupostos?(?:$| process| de const)|condicoes da acao|reclamante$"
             r"|autor a audiencia|requerimento adm|citacao de suc)"
             r"|convencao de arbitragem$|continencia$|acao intransmissivel|confusao entre autor"
-            r"|perda d[eo] objeto$|devedor nao encontrado$"
+            r"|perda (?:superveniente )?d[eo] objeto$|carencia d[ae] acao$|devedor nao encontrado$"
             r"|inexistencia de bens penhoraveis$|inadmissibilidade do procedimento"
             r"|incompetencia (?:territorial|em razao da pessoa)$"
             r"|autor falecido e sem|cancelamento de divida ativa|pedido nao conhecido$"
@@ -148,6 +155,7 @@ _NAMED = [
 # DataJud names a sentence by its ground alone. With a description after it, that is only a topic.
 _TOPIC = words(
     r"desistencia|abandono|devedor nao|inexistencia|incompetencia|ausencia|perda|continencia|convencao",
+    r"carencia",
     r"(?:prescricao|decadencia)(?: intercorrente)?$",
     r"(?:seguranca|habeas \w+|transacao penal|composicao civil)$",
 )
@@ -156,10 +164,12 @@ _CONFIRMS = re.compile(
 )
 # Headings that say nothing either way, and leave the act to the next part.
 _HEADING = re.compile(
-    r"decisao|vistos|cejusc|cartorio|gabinete|processo(?: no?)?[\d -]*"
+    r"decisao|vistos|resultado|cejusc|cartorio|gabinete|processo(?: no?)?[\d -]*"
     r"|procedimento (?:comum|do juizado)[\w ]*"
     r"|(?:realizada )?audiencia(?: [\w()]+){0,6} realizada|realizada audiencia[\w ]*"
 )
+# What follows these is a label: "Classe alterada - PARA: Homologação de transação".
+_ONLY_FILES = words(r"(?:\w+ ){0,2}(?:classe|assunto|cancelad|excluid)|tipo d|conclusao")
 # Words that turn a title into a request, a forecast or a report.
 _NOT_YET = words(
     r"requerid|pleitead|solicitad|pendente|aguard|sob pena|a ser\b|proposta|negad|indeferid|rejeitad"
@@ -175,7 +185,7 @@ def title_of(text: str) -> str:
 
 def read_title(title: str) -> Reading | None:
     """Return what a title says, or None where it says nothing about a sentence."""
-    parts = [part.strip(' ,"()') for part in _SEPARATOR.split(_FILLER.sub("", title))[:MAX_PARTS]]
+    parts = _split(title)
     reading = _read_parts(parts)
     if not reading or not reading.is_sentence:
         return reading
@@ -192,6 +202,19 @@ def read_title(title: str) -> Reading | None:
     if objects.is_unknown(reading, act) and not objects.is_vouched_for(title):
         return objects.UNKNOWN_OBJECT
     return reading
+
+
+def read_description(title: str) -> Reading | None:
+    """Return the first result that a later part of the title names, under an act that no rule knows."""
+    parts = _split(title)
+    if _ONLY_FILES.match(parts[0]):
+        return None
+    later = (read_title(" - ".join(parts[index:])) for index in range(1, len(parts)))
+    return next((one for one in later if one and one.is_sentence and not one.unstated), None)
+
+
+def _split(title: str) -> list[str]:
+    return [part.strip(' ,"()') for part in _SEPARATOR.split(_FILLER.sub("", title))[:MAX_PARTS]]
 
 
 def _read_parts(parts: list[str]) -> Reading | None:
@@ -233,7 +256,11 @@ def _read_parts(parts: list[str]) -> Reading | None:
         if reading := _read_act(part, rest, announced=bool(opening or announced)):
             if reading.outcome not in MERITS and caveats.leaves_a_part(part):
                 return Reading(Outcome.NAO_SENTENCA, "titulo.decisao_parcial", unstated=True)
-            return Reading(reading.outcome, f"titulo.{reading.rule}", reading.unstated)
+            titled = Reading(reading.outcome, f"titulo.{reading.rule}", reading.unstated)
+            if reading.rule != "juiz_leigo":
+                return titled
+            announced = titled
+            continue
         break
     return announced
 
@@ -251,7 +278,9 @@ def _read_act(part: str, rest: str, *, announced: bool) -> Reading | None:
             return Reading(Outcome.PARCIALMENTE_PROCEDENTE, "pedido")
         outcome = Outcome.IMPROCEDENTE if grant["denied"] else Outcome.PROCEDENTE
         return Reading(embargos.for_the_claimant(outcome, part), "pedido")
-    if _WRIT_TITLE.match(part) and not re.search(r"\bliminar\b|^conce.*liminarmente", part):
+    if _WRIT_TITLE.match(part) and not re.search(
+        r"\bliminar\b(?! (?:cass|revog|confirm)ada)|^conce.*liminarmente", part
+    ):
         if "habeas corpus" in rest:
             return Reading(Outcome.OUTRA, "penal")
         if re.search(IN_PART, part):
@@ -281,7 +310,8 @@ def _read_result(part: str) -> Reading:
     result = grounds.RESULT.search(part)
     assert result is not None
     subject = f"{part[: result.start()]} {object_of_result(part[result.end() :])}"
-    if grounds.is_on_an_incident(subject):
+    # CPC 332 calls the ruling itself "improcedência liminar".
+    if grounds.is_on_an_incident(subject) and "improcedencia liminar" not in part:
         return Reading(Outcome.NAO_SENTENCA, "incidente")
     if grounds.ENFORCEMENT_OBJECTION.search(subject) or grounds.CRIMINAL.search(subject):
         return Reading(Outcome.OUTRA, "outra")

@@ -45,7 +45,7 @@ _DEEMED = re.compile(r" (?:(?:des)?necessari|prematur|(?:in)?convenient|(?:in)?o
 # The verb has had its object, unless a second one is joined to it.
 _ANOTHER_OBJECT = re.compile(r" (?:\w+ )?[oa]s? [a-z](?!.*(?: e| com|ndo|,) $)")
 # The court's own helpers render accounts along the way.
-_ACCOUNTS = r"as contas(?! (?:\w+ )?(?:d|pel)[oa] (?:leiloeir|depositari|perit))"
+_ACCOUNTS = r"as (?:suas )?contas(?! (?:\w+ )?(?:d|pel)[oa] (?:leiloeir|depositari|perit))"
 _WITH_NO_WINNER = re.compile(
     rf"\b(?:por sentenca|partilha|restaurados)\b|(?:aprovad|prestad|\bbo)as? (?:\w+ ){{0,2}}{_ACCOUNTS}"
 )
@@ -53,6 +53,10 @@ _CANNOT_BE_HEARD = re.compile(
     rf"\b(?:carecedora?|inept[oa](?! [oa] (?:{APPEAL}|impugnacao|reconvencao)))\b"
     r"|^ prejudicad[oa]s? [oa]s? (?:presentes? )?(?:acao|demanda|mandado de seguranca|feito)"
 )
+_FULFILLED = re.compile(
+    r" (?:cumprida|satisfeita|encerrada) a .*\b(?:924|794)\b|,? por sentenca,? (?:cumprida|satisfeita) a "
+)
+_SENTENCED = grounds.words(grounds.CRIMINAL.pattern, r"a pena de \w+ (?:\(\w+\) )?(?:anos?|mes|meses)\b")
 _PENALTY = re.compile(r"\b(?:pena[ -]base|regime inicial)\b")
 _ABSENT = re.compile(
     r"\b(?:ausente |(?:diante d|ante |face d)a ausencia (?:\w+ )?d)[oa] reclamante,"
@@ -121,7 +125,7 @@ def _declare(clause: str, context: str) -> Reading | None:
         return _end(clause, context)
     if re.match(r" resolvid[oa] (?:o merito|a lide)", clause):
         return _resolve(clause[len(" resolvido") :], context)
-    if re.match(r" (?:cumprida|satisfeita|encerrada) a ", clause) and re.search(r"\b(?:924|794)\b", clause):
+    if _FULFILLED.match(clause):
         return Reading(Outcome.EXTINCAO_COM_MERITO, "fim_da_execucao")
     status = re.match(rf"(.{{0,60}}?)\b(?:[oa] |(?=encerrada)){STATUS}", clause)
     if status and not _ANOTHER_OBJECT.match(status[1]):
@@ -165,8 +169,12 @@ def _convert(clause: str, context: str) -> Reading | None:
     return None
 
 
+def _bankrupt(clause: str, context: str) -> Reading | None:
+    return Reading(Outcome.OUTRA, "falencia") if re.match(r".{0,80}\bem falencia", clause) else None
+
+
 def _convict(clause: str, context: str) -> Reading | None:
-    criminal = grounds.CRIMINAL.search(clause) or _PENALTY.search(context.partition(clause)[2])
+    criminal = _SENTENCED.search(clause) or _PENALTY.search(context.partition(clause)[2])
     if criminal and not re.match(r" [oa] (?:testemunha|advogad|perit)", clause):
         return Reading(Outcome.OUTRA, "penal")
     return read_grant(clause, context)
@@ -274,4 +282,5 @@ READERS: dict[str, Reader] = {
     "arquive-se": _shelve,
     "arquiva-se": _shelve,
     "converto": _convert,
+    "convolo": _bankrupt,
 }

@@ -22,6 +22,7 @@ UNITS = {
     "their copies": "publicado: recurso desprovido, conheco dos embargos e os embargos da re. ",
     "closing marks": "Defiro o prazo, nos termos do art. 485, sob pena de extinção. P.R.I. ",
     "quotations": 'segundo a doutrina: "julgo extinto o feito ',
+    "cited appeals": 'cito "nego provimento" e julgo procedente o pedido ',
     "one word": "a",
     "open tags": "<a ",
     "entities": "&#1",

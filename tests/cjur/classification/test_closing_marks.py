@@ -18,7 +18,6 @@ ENDINGS = [
     "Reconheço a litispendência, na forma do art. 485, V, do CPC. Arquivem-se.",
     "Reconheço a ilegitimidade ativa e encerro o feito. Custas pelo autor. P.R.I.C.",
     "Dou por encerrado o processo, ante o pagamento (art. 924, II). Arquivem-se.",
-    "Dou por findo o presente feito, sem resolução do mérito.",
     "Decreto o despejo do réu e declaro rescindida a locação. Custas e honorários pelo réu. P.R.I.",
     "Consolido a propriedade e a posse do veículo em mãos do autor. Custas pelo réu. P.R.I.",
     "Declaro o domínio dos autores sobre o imóvel usucapiendo. Esta sentença servirá de título. P.R.I.",
