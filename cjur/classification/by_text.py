@@ -11,12 +11,13 @@ from cjur.classification.outcomes import MERITS, Outcome, Reading
 from cjur.classification.rulings import read_rulings
 from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_words, read_signs
 from cjur.classification.titles import read_description, read_title, title_of
-from cjur.classification.verdicts import stated_outcome
+from cjur.classification.verdicts import ruled_outcome, stated_outcome
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
 TEXT_RULES_VERSION = 9
 
 OPENING_LENGTH = 600
+INFERRED = "dispositivo.merito_inferido"
 # It repeats a ruling which, on its own, would be left for a person.
 _DOUBTFUL_COPY = Reading(Outcome.NAO_SENTENCA, "publicacao", echo=Outcome.NAO_SENTENCA)
 # These know a sentence, and leave it to other words to say who won.
@@ -61,7 +62,7 @@ def _find_the_result(text: str, reading: Reading) -> Reading:
     if reading.outcome != Outcome.OUTRA and ENFORCEMENT.search(text):
         return reading
     outcome = stated_outcome(text)
-    return Reading(outcome, "dispositivo.merito_inferido") if outcome else reading
+    return Reading(outcome, INFERRED) if outcome else reading
 
 
 def _weigh(text: str) -> Reading:
@@ -81,6 +82,8 @@ def _weigh(text: str) -> Reading:
     if titled and _opens_on_an_appeal(titled, title) and read_signs(text):
         return AFTER_AN_APPEAL
     reading = titled or _read_report(title) or read_signs(text)
+    if reading == UNREAD and (outcome := ruled_outcome(text)):
+        return Reading(outcome, INFERRED)
     if not reading and read_description(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.na_descricao", unstated=True)
     if not reading:

@@ -48,6 +48,7 @@ _RESTATEMENTS = [
         (r"\bdou (?P<part>parcial )?(?:total )?procedencia a(?=os? | )", r"julgo \g<part>procedente "),
         (rf"\bficam?, \w+, julgad[oa]s? (?={_RESULT})", "julgo "),
         (r"\b(fica|ficando) extinta(?= a presente (?:execucao|acao|demanda))", r"\1 extinto"),
+        (r"\barquivo(?= a (?:presente )?reclama)", "arquive-se"),
         (r"\bdecido,? (?=pela (?:\w+ )?(?:im)?procedencia)", "dou "),
         (r"\bnao acolho nenhum dos(?= pedidos)", "rejeito todos os"),
         (

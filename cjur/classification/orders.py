@@ -46,10 +46,9 @@ _SECOND_MARK = words(
 
 # Any request is granted in these words. What tells the claim is its name, or what follows the ruling.
 ON_THE_CLAIM = words(
-    rf"(?:acolh(?:o|er)|rejeit(?:o|ar)|defiro(?= {IN_PART} os)"
-    r"|(?:ficam|sao)[^.]{0,20} (?:acolh|rejeit)[ai]dos)"
-    rf"(?: {IN_PART}| \w+mente)? (?P<claim>os pedidos|o pedido|a pretensao|a postulacao)\b"
-    r"(?! d[aeo]s? (?!autor|reclamante|inicial|\[nome)|[^.]{0,40}\bfls?\b)"
+    rf"(?:(?P<denied>rejeit(?:o|ar)|nao acolho)|acolh(?:o|er)|defiro(?= {IN_PART} os))"
+    rf"(?:(?P<part> {IN_PART})| \w+mente)? (?P<claim>os pedidos|o pedido|a pretensao|a postulacao)\b"
+    r"(?! d[aeo]s? (?!autor|reclama|inicial|\[nome)|[^.]{0,40}\bfls?\b)"
 )
 
 # What a judge gives as the reason for ending a case. A paragraph of those articles is about something else.

@@ -54,7 +54,7 @@ _QUALIFIERS = re.compile(
     r"|digitalmente|julgando|publicada em audiencia|\d+)\b)*)"
 )
 _BRANCH = re.compile(
-    r"julgamento|julgado(?: o (?:merito|processo|feito))?|merito|resultado do julgamento"
+    r"julgamento|julgado(?: o (?:merito|processo|feito))?|(?:resolucao d[eo] )?merito|resultado do julgamento"
     r"|(?:julgamento )?(?:com|sem) (?:(?:resolucao|julgamento|exame) d[eo] )?merito"
 )
 _CLAIM = (
@@ -88,7 +88,8 @@ _EXTINCTION_TITLE = re.compile(
 _NOT_A_CASE = re.compile(rf"extin\w+ (?:d?[oa]s?|de) (?>(?:presentes? )?)(?!{CASE}|.*merito)")
 _APPROVAL_TITLE = re.compile(
     r"homologa(?:d[oa]s?|cao|toria)\b"
-    r"|(?:acordo|transacao|conciliacao|composicao|desistencia|renuncia|projeto de sentenca)(?:[ /]\w+){0,2}"
+    r"|(?:acordo|transacao|conciliacao|(?:auto)?composicao|desistencia|renuncia|projeto de sentenca)"
+    r"(?:[ /]\w+){0,2}"
     r" homologad[oa]s?\b(?! (?:anteriormente|nos autos|as? fls|em \d|descumprid|cumprid))"
 )
 _NAMED = [
@@ -167,6 +168,7 @@ _HEADING = re.compile(
     r"decisao|vistos|resultado|cejusc|cartorio|gabinete|processo(?: no?)?[\d -]*"
     r"|procedimento (?:comum|do juizado)[\w ]*"
     r"|(?:realizada )?audiencia(?: [\w()]+){0,6} realizada|realizada audiencia[\w ]*"
+    r"|conciliacao frutifera|(?:partes )?conciliad[oa]s"
 )
 # What follows these is a label: "Classe alterada - PARA: Homologação de transação".
 _ONLY_FILES = words(r"(?:\w+ ){0,2}(?:classe|assunto|cancelad|excluid)|tipo d|conclusao")

@@ -9,7 +9,7 @@ from cjur.classification.by_text import read_text
     "text",
     [
         "Diante desse quadro, procede a ação.",
-        "A pretensão procede apenas em parte, e assim fica julgada.",
+        "A pretensão procede apenas em parte, quanto ao muro.",
         "Ouvidas as testemunhas, tenho por improcedentes todos os pleitos.",
         "Concluo pela procedência parcial da demanda.",
         "Por isso, ficam todos extintos sem resolução do mérito.",
@@ -35,6 +35,7 @@ def test_alone_it_calls_for_a_person(text):
         "A revelia não leva à procedência do pedido.",
         "Julgada procedente a ação, o réu apelou.",
         "Procede a reclamação do perito.",
+        "Fica reformada a sentença, sendo a ação procedente em parte, com sucumbência recíproca.",
         "Averbe-se o divórcio decretado por sentença.",
         "A ausência importará arquivamento (art. 844 da CLT).",
         "Acolho o pedido e designo nova data.",
