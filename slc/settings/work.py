@@ -23,6 +23,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_timeout": 3,
     # For a wake-up alone, which a tick repeats. Workers and beat go on trying.
     "max_retries": 0,
+    # Otherwise each acknowledgement that Redis misses takes one of a worker's places for good, until it has
+    # none. The wake-ups that a dead worker held are then lost, and the next tick repeats them.
+    "ack_emulation": False,
     # A waiting worker notices a lost connection within two of these.
     "health_check_interval": SLC_CONNECTION_TIMEOUT_SECONDS // 2,
 }

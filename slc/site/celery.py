@@ -5,14 +5,22 @@ import os
 from typing import Any
 
 from celery import Celery
-from celery.signals import task_prerun, worker_process_init
+from celery.signals import task_prerun, worker_init, worker_process_init
 from django.db import close_old_connections
+from redis.connection import AbstractConnection
+
+from slc.site.broker import unwatching_first
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slc.settings")
 
 app = Celery("slc", include=["slc.kernel.ticks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
+
+
+@worker_init.connect
+def mend_redis_disconnect(**signal: Any) -> None:
+    AbstractConnection.disconnect = unwatching_first(AbstractConnection.disconnect)  # type: ignore[method-assign]
 
 
 @worker_process_init.connect
