@@ -10,17 +10,17 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from kombu.asynchronous import get_event_loop
 
-
-def unwatching_first(disconnect: Callable[..., None]) -> Callable[..., None]:
+def unwatching_first(disconnect: Callable[..., None], worker: Any) -> Callable[..., None]:
     """Wrap redis-py's `disconnect`, in a worker's main process."""
     main_process = os.getpid()
 
     @wraps(disconnect)
     def wrapped(connection: Any, *args: Any, **kwargs: Any) -> None:
+        # Not kombu's `get_event_loop`, which forgets a loop that has been reset.
+        loop = getattr(worker, "hub", None)
         # A pool process shares the epoll of the main one, and must leave it alone.
-        if connection._sock and os.getpid() == main_process and (loop := get_event_loop()):
+        if loop and connection._sock and os.getpid() == main_process:
             loop.remove(connection._sock)
         disconnect(connection, *args, **kwargs)
 

@@ -19,8 +19,9 @@ app.set_default()
 
 
 @worker_init.connect
-def mend_redis_disconnect(**signal: Any) -> None:
-    AbstractConnection.disconnect = unwatching_first(AbstractConnection.disconnect)  # type: ignore[method-assign]
+def mend_redis_disconnect(sender: Any, **signal: Any) -> None:
+    mended = unwatching_first(AbstractConnection.disconnect, sender)
+    AbstractConnection.disconnect = mended  # type: ignore[method-assign]
 
 
 @worker_process_init.connect

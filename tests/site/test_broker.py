@@ -3,11 +3,12 @@
 import logging
 import os
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from celery.signals import worker_init
 from kombu import Exchange, Queue
-from kombu.asynchronous import Hub, set_event_loop
+from kombu.asynchronous import Hub
 from redis.connection import AbstractConnection
 
 from slc.site.celery import app, mend_redis_disconnect
@@ -19,8 +20,7 @@ def listening(monkeypatch):
     """Return the loop and the two connections that it watches, whose sockets a pool process also holds."""
     monkeypatch.setattr(AbstractConnection, "disconnect", AbstractConnection.disconnect)
     with ExitStack() as stack:
-        loop = set_event_loop(Hub())
-        stack.callback(set_event_loop, None)
+        loop = Hub()
         stack.callback(loop.close)
         broker = stack.enter_context(app.connection_for_read())
         queues = [Queue("idle", Exchange("idle")), Queue("orders", Exchange("orders", "fanout"))]
@@ -37,7 +37,7 @@ def listening(monkeypatch):
 def test_a_dropped_connection_is_no_longer_watched(listening, mended, left):
     loop, connections = listening
     if mended:
-        mend_redis_disconnect()
+        mend_redis_disconnect(SimpleNamespace(hub=loop))
     for connection in connections:
         connection.disconnect()
     assert len(loop.poller.poll(0)) == left
@@ -45,7 +45,7 @@ def test_a_dropped_connection_is_no_longer_watched(listening, mended, left):
 
 def test_a_pool_process_leaves_the_main_ones_connections_watched(listening, monkeypatch):
     loop, connections = listening
-    mend_redis_disconnect()
+    mend_redis_disconnect(SimpleNamespace(hub=loop))
     monkeypatch.setattr(os, "getpid", os.getppid)
     removed = []
     monkeypatch.setattr(loop, "remove", removed.append)

@@ -23,6 +23,7 @@ from tests.fixtures.demo import MONDAY, Demo, eventually, sale
 from tests.harness.relay import Relay
 from tests.soak import checks
 from tests.soak.tally import Tally, reais
+from tests.soak.worker import closed_but_watched, hang_up_on_the_worker, with_new_pool_processes
 
 PRODUCTS = [("CREDIT", "003"), ("DEBIT", "025"), ("ANTICIPATION", "003")]
 # An offer whose worker died is made again five minutes later. The rest takes each product to its close.
@@ -178,3 +179,8 @@ def test_so_do_a_call_that_hangs_and_connections_lost_without_a_word(tmp_path, d
                     for relay in lost:
                         relay.cut()
                     load.wait_for_the_workers()
+        # A socket that stays in epoll hangs the worker only now and then, so look for the socket.
+        for _ in range(2):
+            worker = with_new_pool_processes(demo)
+            hang_up_on_the_worker(broker.url)
+            assert not closed_but_watched(worker)
