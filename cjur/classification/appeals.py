@@ -21,13 +21,13 @@ _APPEAL_RULING = words(
     r"acordam(?: os (?:desembarg|ministros|membros|integrantes|juizes|magistrados|senhores|ex)|,? em)",
     r"(?:decide|resolve)m? a (?:\w+ ){0,2}(?:turma|camara|secao)\b",
     r"e (?:como|o|o meu) voto|vot(?:o|a-se) (?:por|pel[oa]|no sentido)",
-    r"acolho (?:em parte |parcialmente )?[oa] (?:recurso|apelo|apelacao)\b",
+    r"acolho (?:em parte |parcialmente )?[oa] (?:presente )?(?:recurso|apelo|apelacao)\b",
     r"(?:reformo|anulo|casso) a (?:r )?sentenca|extinto o procedimento recursal",
     r"(?:integrantes|membros|pares) d\w+ (?:\w+ )?(?:camara|turma)",
     rf"(?:des)?provejo (?:\w+ ){{0,3}}{APPEAL}|o (?:des)?provejo\b",
     r"efeito translativo|adequo o acordao|acolheram|extinguiram",
     r"(?:condeno|custas[^.]{0,40} pel)(?: ?[oa]s?) (?:parte )?(?:apela|agrava)(?:nte|d[oa])",
-    r"art\w* 932\b[^.]{0,40}\b(?:n?cpc|processo civil)",
+    r"art\w* 932\b[^.]{0,40}\b(?:n?cpc|processo civil)|cpc, art 932\b",
     r"de acordo com o relator|desembargadora? [^.]{0,60}\brelatora?\W*$",
 )
 _APPEAL_HEADNOTE = words(

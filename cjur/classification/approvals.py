@@ -62,7 +62,7 @@ _BESIDE_THE_POINT = re.compile(
     rf"|\b(?:falta|tentativa|tratativas|prazo para \w+) d[eo] {SETTLEMENT}|\b{SETTLEMENT} infrutifer"
     r"| a (?:desistencia do|renuncia ao) prazo recursal,? e(?= [oa] )"
 )
-_JOINED = re.compile(r"[^,;]{0,60}?(?: e|,? bem como) [oa] ")
+_JOINED = re.compile(r"[^,;]{0,60}?(?: e|,? bem como) [oa] (?:presente )?")
 _AND_OF_THE_CASE = re.compile(r"\w* e d[ao] (?:presente )?(?:acao|processo|feito|demanda)\b")
 
 

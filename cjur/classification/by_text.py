@@ -1,6 +1,7 @@
 """Classifies a movement from its words alone, by weighing its title against its ruling."""
 
 from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL, after_a_cited_appeal
+from cjur.classification.asides import set_aside
 from cjur.classification.clerical import before_copy, before_notice, is_clerical, is_published
 from cjur.classification.declaration import NAMED, REVISION
 from cjur.classification.embargos import suppose_a_case
@@ -12,10 +13,11 @@ from cjur.classification.reports import read_news, read_report
 from cjur.classification.rulings import read_rulings
 from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_words, read_signs
 from cjur.classification.titles import PERHAPS_A_HEADNOTE, read_description, read_title, title_of
+from cjur.classification.typing_habits import even_out
 from cjur.classification.verdicts import ruled_outcome, stated_outcome
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 10
+TEXT_RULES_VERSION = 11
 
 OPENING_LENGTH = 600
 INFERRED = "dispositivo.merito_inferido"
@@ -41,6 +43,7 @@ def read_text(text: str) -> Reading:
 
 
 def read_normalized(text: str) -> Reading:
+    text = set_aside(even_out(text))
     reading = _weigh(text)
     if reading.rule in _NAMES_NO_WINNER:
         return _find_the_result(text, reading)

@@ -125,7 +125,7 @@ PART_OF_THE_CASE = words(
     r"(?:feito|processo|execucao|acao|demanda)(?: principal)? (?:\w+ )?"
     r"(?:prossegu(?:e|ira|ir)|segu(?:e|ira)|continua(?:ra)?) "
     r"(?:contra|quanto|em (?:face|relacao)|seu curso|com)\b",
-    r"siga(?:-se)? (?:\w+ ){0,2}(?:contra|quanto|em (?:face|relacao))\b",
+    r"siga(?:-se)? (?:\w+ ){0,3}(?:contra|quanto|em (?:face|relacao))\b",
     rf"{_AS_TO}[^.]{{0,120}}(?:\. [^.]{{0,60}})?"
     r"\b(?:exclu[^.]{0,60}\bpolo|especifiquem|dos demais)",
     rf"{_AS_TO}[^.]{{0,160}}\.(?:[^.]{{0,20}}\.)?[^.]{{0,60}}\bdemais\b"

@@ -129,7 +129,7 @@ def request_reader(*, granted: bool) -> Callable[[str, str], Reading | None]:
         if match["other"] or (match["writ"] and re.search(r"habeas corpus|\bpaciente", context)):
             return Reading(Outcome.OUTRA, "outra")
         at_once = re.search(r"\bliminarmente", clause[: match.end()])
-        if granted and at_once:
+        if granted and re.search(r"\b(?:liminar|provisoria|cautelar)mente", clause[: match.end()]):
             return None
         if re.match(r",? (?:\w+ )?(?:(?:de )?liminar|em carater liminar)", clause[match.end() :]):
             return None

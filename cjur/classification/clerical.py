@@ -22,7 +22,7 @@ _CLERICAL = words(
     r"|traslad",
     r"sentenca (?:\w+ |- |de \w+ )?(?:publicad|disponibilizad|transitad|registrad|encaminhad|enviad|juntad)"
     r"(?!a em audiencia)|registro de sentenca",
-    r"[a-z /-]{1,70} juntad[oa]s?(?: -|$)|sentenca digitalizada",
+    r"[a-z /-]{1,70} juntad[oa]s?(?: -|\.?$)|sentenca digitalizada",
     r"contrarrazoes|razoes|contestacao|manifestacao|parecer|replica|comunicacao",
     r"conclusos?\b|baixa definitiva|arquivad[oa]s? (?:os autos )?definitiv",
 )

@@ -48,7 +48,7 @@ DECLARATION = (
     r"|(?<!pedidos )(?<!pleitos )(?<!efeitos )(?<!orios e )declaratorios)"
 )
 APPEAL = (
-    r"(?:recursos?|apelac(?:ao|oes)|apelos?|agravos?|remessa (?:necessaria|oficial)|reexame"
+    r"(?:recursos?(?! humanos)|apelac(?:ao|oes)|apelos?|agravos?|remessa (?:necessaria|oficial)|reexame"
     rf"|{DECLARATION}|embargos (?:de )?(?:divergencia|infringentes))\b"
 )
 # What an appeal does to the sentence under it.
@@ -80,7 +80,7 @@ INCIDENT = words(
     rf"(?!(?<=de )recursos|(?<=dos )recursos){APPEAL}",
     r"incidente|excecao|conflito|desconsideracao|suspeicao|gratuidade|justica gratuita|correici|correicao",
     r"tutela (?!cautelar|d[aeo]s? menor|(?:\w+ ){0,4}antecedente)",
-    r"redirecionamento|impenhorabilidade|suspensao d[oa] (?:execucao|processo|feito)",
+    r"redirecionamento|impenhorabilidade|suspensao d[oa] (?:presente )?(?:execucao|processo|feito)",
     # CPC 332: "improcedência liminar do pedido" decides the claim.
     r"liminar\b(?! d[oa]s? (?:pedido|acao|demanda|pretensao))",
     r"impugnacao (?:a[os]? |d[oa] )?"
@@ -152,7 +152,8 @@ _GROUNDS = [
         "fim_da_execucao",
         words(
             r"(?:924|925|794|795)\b|satisf[ae]|quita[cd]|adimpl|remissao da divida",
-            r"cumprimento (?:integral )?d(?:a obrig|o acordo)|(?<!nao )cumprido (?:integralmente )?o acordo",
+            r"cumprimento (?:integral )?d(?:a obrig|o (?:presente )?acordo)",
+            r"(?<!nao )cumprido (?:integralmente )?o (?:presente )?acordo",
             rf"(?<!\bao )(?<!\bno )pagamento(?! d[aeo]s? {_FEES})",
             rf"(?:foi|foram|esta|integralmente) pag[oa]s?\b(?! [oa]s? {_FEES})",
         ),

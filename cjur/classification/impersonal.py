@@ -23,7 +23,7 @@ _RESTATEMENTS = [
             r"\g<lead>julgo \g<result> \g<claim>",
         ),
         (
-            rf"{_CONCLUDING}(?P<denied>im|nao )?procedem? (?P<part>{IN_PART} )?(?={CLAIM}[.,])",
+            rf"{_CONCLUDING}(?P<denied>im|nao )?procedem? (?P<part>{IN_PART} )?(?={CLAIM}(?:[.,]|$))",
             r"\g<lead>julgo \g<part>\g<denied>procedente ",
         ),
         (
@@ -59,7 +59,7 @@ _RESTATEMENTS = [
         ),
         (r"\bnego procedencia a(?=os? | )", "julgo improcedente "),
         (r"\bnao resolvo(?= o merito)", "deixo de resolver"),
-        (r"\bencerro(?= o (?:processo|feito),? (?:com|sem) (?:\w+ ){0,2}merito)", "extingo"),
+        (r"\bencerro(?= o (?:presente )?(?:processo|feito),? (?:com|sem) (?:\w+ ){0,2}merito)", "extingo"),
         (r"\b(?:defiro|acolho)(?= (?:o pedido de|a) desistencia\b[^.]{0,120}\b(?:485|267)\b)", "homologo"),
         (r"\bindefiro(?= os? pedidos?(?: inicia(?:l|is))?,[^.]{0,80}\b(?:487|269),? i\b)", "rejeito"),
         (r"\b(?:julgo|declaro|dou por) homologad[oa]s?\b", "homologo"),

@@ -54,7 +54,7 @@ ON_THE_CLAIM = words(
 
 # What a judge gives as the reason for ending a case. A paragraph of those articles is about something else.
 GROUND = re.compile(
-    r"(?:\b(?:termos|forma|fundamento|base|fulcro|teor) [dn]o |\()art\w{0,4} ?(?:485|487|924)\b"
+    r"(?:\b(?:termos|forma|fundamento|base|fulcro|teor) [dn]o |\()(?:cpc, )?art\w{0,4} ?(?:485|487|924)\b"
     r"(?!,? ?(?:par|s+ ?\d))"
     r"|\b(?:(?:com|sem) (?:resolucao|julgamento|exame|apreciacao) d[eo]|resolvendo o) merito"
     r"|(?<=\bacao de )producao antecipada"

@@ -115,7 +115,7 @@ _NAMED = [
             Outcome.EXTINCAO_SEM_MERITO,
             "sem_merito",
             r"indeferi(?:da|mento) (?:liminarmente )?(?:d?[ae] )?(?:peticao )?inicial"
-            r"(?! d[oa] (?:incidente|reconv))|(?:peticao )?inicial indeferida"
+            r"(?! d[oa] (?:presente )?(?:incidente|reconv))|(?:peticao )?inicial indeferida"
             r"|julgad[oa] (?:\w+ ){0,2}sem (?:\w+ ){0,2}merito"
             r"|desistencia(?: da acao)?$|abandono d[ae] causa|paralisacao por negligencia|perempcao, litis"
             r"|ausencia d[aeo]s? (?:pressupostos?(?:$| process| de const)|condicoes da acao|reclamante$"
@@ -144,6 +144,8 @@ _NAMED = [
 _TOPIC = words(
     r"desistencia|abandono|devedor nao|inexistencia|incompetencia|ausencia|perda|continencia|convencao",
     r"carencia",
+    # A gazette heads every act with the case's class.
+    r"homologacao d[ae] transacao extrajudicial$|extincao consensual",
     r"(?:prescricao|decadencia)(?: intercorrente)?$",
     r"(?:seguranca|habeas \w+|transacao penal|composicao civil)$",
 )

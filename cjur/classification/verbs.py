@@ -50,7 +50,7 @@ _WITH_NO_WINNER = re.compile(
     rf"\b(?:por sentenca|partilha|restaurados)\b|(?:aprovad|prestad|\bbo)as? (?:\w+ ){{0,2}}{_ACCOUNTS}"
 )
 _CANNOT_BE_HEARD = re.compile(
-    rf"\b(?:carecedora?|inept[oa](?! [oa] (?:{APPEAL}|impugnacao|reconvencao)))\b"
+    rf"\b(?:carecedora?|inept[oa](?! [oa] (?:presente )?(?:{APPEAL}|impugnacao|reconvencao)))\b"
     r"|^ prejudicad[oa]s? [oa]s? (?:presentes? )?(?:acao|demanda|mandado de seguranca|feito)"
 )
 _FULFILLED = re.compile(
@@ -151,7 +151,7 @@ def _hold(clause: str, context: str) -> Reading | None:
 def _dismiss(clause: str, context: str) -> Reading | None:
     if re.match(
         r"(?:[ ,]+\w+mente|,[^.;]{0,90},| de plano| desde logo)?[ ,]*a (?:presente )?(?:peticao |peca )?"
-        r"(?:inicial|exordial)(?! d[oa] (?:incidente|reconv)| (?:alegacao|pretensao de))",
+        r"(?:inicial|exordial)(?! d[oa] (?:presente )?(?:incidente|reconv)| (?:alegacao|pretensao de))",
         clause,
     ):
         return Reading(Outcome.EXTINCAO_SEM_MERITO, "indeferimento_da_inicial")

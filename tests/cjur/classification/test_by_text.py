@@ -11,18 +11,9 @@ from hypothesis import strategies as st
 
 from cjur.classification.by_text import read_text
 from cjur.classification.outcomes import Outcome
-
-
-def _wordings():
-    for line in (Path(__file__).parent / "wordings.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            outcome = line.strip("[]")
-        elif line and not line.startswith("#"):
-            yield line, outcome
-
+from tests.cjur.classification.wordings import WORDINGS
 
 RULES = Path(inspect.getfile(read_text)).parent
-WORDINGS = list(_wordings())
 RESPELLINGS = {
     "as written": str,
     "upper case": str.upper,

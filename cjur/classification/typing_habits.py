@@ -1,0 +1,47 @@
+"""Evens out what differs only by a writer's habit: a stamp, spacing, citations, a company's full stop.
+
+It is kept out of `normalize`, which also decides what a stored `frases` rule matches.
+"""
+
+import re
+
+_MONTH = r"(?:jan|fev|mar|abr|mai|jun|jul|ago|set|out|nov|dez)[a-z]{0,6}"
+_DATE = rf"\d\d?(?:[/-]\d\d?[/-]|o? de {_MONTH} de |[ /-]{_MONTH}\.?[ /-])\d{{2,4}}|\d{{4}}-\d\d-\d\d"
+_TIME = r"(?:,? (?:as |- )?|t)\d\d?[:h]\d\d(?::\d\d|min)?"
+# With no mark after it, "em 12/03/2020" opens an account of the past.
+_STAMP = (
+    rf"(?:data: )?(?:{_DATE})(?:{_TIME})?|em (?:{_DATE})(?:{_TIME})?(?=:| -)"
+    r"|(?:processo|proc|autos)(?: digital| eletronico)?(?: n(?:o|umero)?)?[ .:]{1,3}(?:o )?\d[\d/-]{9,24}"
+)
+_THE_MATTER = (
+    r"(?:processo|feito|acao|demanda|execucao|reclamacao|recurso|agravo|incidente|pedido|acordo|transacao)\b"
+)
+# No period opens on these words, so the name before them has not ended one.
+_GOES_ON = (
+    r"[,.;)]| (?:e|para|contra|em face|(?:com|sem) \w+ d[eo] merito|ao pagamento|a \w+[aei]r"
+    r"|(?:parcialmente )?(?:im)?procedentes?(?! [oa]s? ))\b"
+)
+
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r" (?=[,;:]|\.(?!\.))", ""),
+        (rf"^(?:(?:{_STAMP})[ .:|-]{{1,3}}){{1,3}}", ""),
+        (rf"\b(s[ /]a|cia|jr|epp|eireli)\.(?={_GOES_ON})", r"\1"),
+        (r"\bc[. ]{1,2}p[. ]{1,2}c\b(?:\.(?=[,.;)]))?", "cpc"),
+        (r"\b(art(?:igo)?s?) n ?o? ?(?=\d)", r"\1 "),
+        (r"\bin limine(?: litis)?\b", "liminarmente"),
+        (r"\bcpc (?=\d{3}\b)", "cpc, art "),
+        (rf"\b(d?)este (?={_THE_MATTER})", r"\1o presente "),
+        (rf"\b(d?)esta (?={_THE_MATTER})", r"\1a presente "),
+        # A gazette runs its paragraphs together: "Vistos.Julgo". Initials such as "P.R.I." stay as they are.
+        (r"(?:(?<=[,;:])|(?<=[a-z]{2}\.)|(?<=[\d)]\.))(?=[a-z])", " "),
+    ]
+]
+
+
+def even_out(text: str) -> str:
+    """Take a normalized text."""
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
