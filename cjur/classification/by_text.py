@@ -2,7 +2,13 @@
 
 from cjur.classification.appeals import AFTER_AN_APPEAL, ON_APPEAL, PERHAPS_ON_APPEAL, after_a_cited_appeal
 from cjur.classification.asides import set_aside
-from cjur.classification.clerical import before_copy, before_notice, is_clerical, is_published
+from cjur.classification.clerical import (
+    before_copy,
+    before_notice,
+    is_clerical,
+    is_published,
+    tells_of_a_sentence,
+)
 from cjur.classification.declaration import NAMED, REVISION
 from cjur.classification.embargos import suppose_a_case
 from cjur.classification.grounds import APPEAL, ENFORCEMENT, REVIEWED, words
@@ -76,10 +82,7 @@ def _weigh(text: str) -> Reading:
     if is_a_notice or (is_clerical(title) and not _rules_on_the_record(title, text, ruling)):
         if not (is_a_notice or ruling) and is_in_a_judges_words(before_copy(title, text) or ""):
             return UNREAD
-        published = is_a_notice or is_published(title)
-        return _read_copy(
-            text, ruling or (read_description(title) if published else None), published=published
-        )
+        return _read_copy(text, title, ruling, published=is_a_notice or is_published(title))
     titled = read_title(title)
     if ruling:
         return _weigh_ruling(text, ruling, titled, title)
@@ -109,11 +112,14 @@ def _weigh_ruling(text: str, ruling: Reading, titled: Reading | None, title: str
     return doubted if names_a_result or opens_on_an_appeal else ruling
 
 
-def _read_copy(text: str, ruling: Reading | None, *, published: bool) -> Reading:
+def _read_copy(text: str, title: str, ruling: Reading | None, *, published: bool) -> Reading:
     """Read a clerk's act, which gives no ruling and may be the only word of one."""
+    ruling = ruling or (read_description(title) if published else None)
     if ruling and ruling.is_sentence:
         return Reading(Outcome.NAO_SENTENCA, "publicacao", echo=ruling.outcome)
     if published and (_doubt_an_appeal(text, ruling).unstated if ruling else read_signs(text)):
+        return _DOUBTFUL_COPY
+    if not ruling and tells_of_a_sentence(title) and not _ON_EMBARGOS.search(title):
         return _DOUBTFUL_COPY
     return Reading(Outcome.NAO_SENTENCA, "titulo.ato_de_cartorio")
 

@@ -36,7 +36,8 @@ _NOUN = re.compile(
 )
 _SAID_OF_IT = re.compile(
     r"(?<![ (]d[oa])(?<! [oae])(?<! parte)(?<! ao)(?<! pel[oa])(?<!registro)(?<!inicial)"
-    r"(?<!liminar)(?<!tutela) (?:(?:requer|indefer|discut|mant|descumpr)id"
+    r"(?<!inicial foi)(?<!inicial liminarmente)(?<!liminar)(?<!tutela)"
+    r" (?:(?:requer|indefer|discut|mant|descumpr)id"
     r"|(?:pleite|solicit|comunic|adi|sustent|aleg|public|disponibiliz"
     r"|registr|transit|anul|reform|confirm|cass)ad|distribuid)[oa]\b(?! em audiencia)"
 )
@@ -47,17 +48,17 @@ STILL_TO_COME = words(
     r"(?:indeferid|rejeitad|afastad|negad)[oa]$|conver(?:to|tid)|pronuncia$|cumprimento$",
     r"(?:manifest|intim|cit)em?-se|digam?\b|vista\b",
 )
+# A gazette heads every act of a case with its class.
+A_CLASS = re.compile(r"homologacao d[ae] transacao extrajudicial$|extincao consensual")
 
 # The verbs of a party, a prosecutor or a member of a panel, who conclude in the same words as a judge.
 ASKS = (
     r"(?:requer(?:em?|emos|-se|eu|eram)?|requeiro|ped(?:em?|iu|iram)|pleite(?:iam?|ou|aram)"
     r"|(?:pugn|postul|opin)(?:o|am?|ou|aram)|espera|manifesta|dign[ea]-se|acordam|voto)\b"
 )
-# What leads up to a verb that does not rule: a denial, a condition, a request or a quotation.
+# What leads up to a verb that does not rule: a denial, a request or a quotation.
 NOT_RULING = re.compile(
     r"\b(?:nao|nem|deixo de|deixa de|em que) (?:[oa]s? |cabe |ha como )?$"
-    r"|(?:^|[.;] )caso (?:contrario|haja|seja|(?:\w+ ){0,3}nao)\b[^.]*$"
-    r"|(?:^|[.;] )em caso de (?:pagamento|deposito|inercia|silencio|descumprimento)\b[^.]*$"
     r"|\b(?:onde se le|leia-se|(?:a|fazer|deve|devendo|devera) constar)\b[^.]*$"
     r"|\b(?:verbis|transcrevo|transcrit[oa]|seguinte (?:redacao|dispositivo)|(?:minuta|modelo) de"
     r"|cuj[oa] (?:dispositivo|teor)"

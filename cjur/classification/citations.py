@@ -44,7 +44,7 @@ def period_at(text: str, position: int) -> str:
 
 
 def is_disowned(text: str, position: int, lead_length: int) -> bool:
-    """Tell whether the words at that place are denied, conditional or someone else's."""
+    """Tell whether the words at that place are denied or someone else's."""
     lead = text[max(0, position - lead_length) : position]
     return bool(NOT_RULING.search(lead)) or _is_quoted(text, position)
 
@@ -78,6 +78,6 @@ def _is_quoted(text: str, position: int) -> bool:
 def states_a_rule(text: str, start: int, end: int) -> bool:
     """Tell whether the verb with "-se" at that place speaks of cases in general."""
     lead, following = text[max(0, start - REACH) : start], text[end : end + REACH]
-    if re.match(r"[^.;]{0,80}\bquando\b|[\w ]{0,30}: i ?-", following):
+    if re.match(r"[^.;]{0,80}\b(?:quando|sempre que|(?<!-)se (?:[oa]s?|nao))\b|[\w ]{0,30}: i ?-", following):
         return True
     return bool(lead) and not _APPLIED.search(f"{lead.rpartition('. ')[2]} {following}")

@@ -2,19 +2,27 @@
 
 import re
 
+from cjur.classification.caveats import VOID
 from cjur.classification.grounds import words
 
 _PUBLISHED = words(
     r"(?:re)?publica|(?:re)?disponibiliza|dje?n?\b|diario|imprensa",
     r"intima|intimo\b|ficam? (?:\w+ ){0,5}(?:intimad|cient)|notifica",
 )
-_SENTENCE_FILED = words(r"sentenca (?:publicada|disponibilizada|registrada)|registro de sentenca")
+_FILED = r"sentenca (?:publicada|disponibilizada|registrada)"
+_SENTENCE_FILED = words(_FILED, r"registro de sentenca")
+# It names a sentence and none of its words.
+_OF_A_SENTENCE = words(
+    r"(?:(?:re)?publica|(?:re)?disponibiliza|expedi|registr|intima)\w+ (?:d?[aeo] |- )?(?:r )?sentenca\b"
+    r"(?! de (?:liquidacao|pronuncia)| cancelad)",
+    _FILED,
+)
 _CLERICAL = words(
     _PUBLISHED.pattern,
     r"remetid|remessa|enviad|encaminhad|relacao\b|teor do ato|certid|certific|cita(?:cao|d)|ciencia|ciente",
     r"(?:aguardando|data d[ae]|emissao d[ae]|envio (?:d[ae]|para|a)) (?:publica|disponibiliza|relacao"
     r"|intima|transito)",
-    r"expedi(?:d|cao)|juntad|juntou|protocol|peticao (?!inicial indeferida)"
+    r"expedi(?:d|cao)|juntad|juntou|protocol|peticao (?!inicial (?:(?!nao )\w+ )?indeferida)"
     r"|mandado (?!de (?:seguranca|injuncao))",
     r"carta\b|oficio|edital|alvara|ato ordinatorio|atos? da serventia|nota de expediente|leitura|lida\b"
     r"|confirmad",
@@ -74,6 +82,11 @@ def is_clerical(title: str) -> bool:
 def is_published(title: str) -> bool:
     """Tell whether a clerk's act passes on the judge's words, as one that files a party's paper does not."""
     return bool(_NOTICE.search(title) or _PUBLISHED.match(title) or _SENTENCE_FILED.match(title))
+
+
+def tells_of_a_sentence(title: str) -> bool:
+    """Tell whether a clerk's act says that there is a sentence, which may not have come any other way."""
+    return bool(_OF_A_SENTENCE.match(title)) and not VOID.search(title)
 
 
 def before_copy(title: str, text: str) -> str | None:

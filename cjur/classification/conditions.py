@@ -20,8 +20,11 @@ _CONDITION = re.compile(
     rf"{_OPENING}(?:se (?:\w+ ){{0,4}}?(?:for(?:em)?|houver|(?:concord|pag|emend|silenci|manifest|deposit"
     r"|comprov|comparec|recolh|permanec|cumpr|anu)[aei]r(?:em)?)"
     r"|caso (?:\w+ ){0,3}?(?:concorde|pague|silencie|deposite|comprove|permaneca|cumpra|anua|manifeste)m?"
-    r"|(?:em caso|na hipotese) de (?:concordancia|anuencia|inercia|silencio|cumprimento|quitacao)"
-    r"|assim que|tao logo)\b[^.]*, [^,.]*$"
+    r"|caso (?:contrario|haja|seja|(?:\w+ ){0,3}nao)"
+    r"|(?:(?:em|no) caso|na hipotese) de (?:nao )?"
+    r"(?:concordancia|anuencia|inercia|silencio|(?:des)?cumprimento|quitacao|pagamento|deposito)"
+    r"|(?:desde que|quando) (?!citad|intimad)(?:\w+[ai]d[oa]s?|haja|houver|for(?:em)?|sejam?)"
+    r"|assim que|tao logo)\b"
 )
 # These tell as readily of what has happened. They look ahead only from an order that sets a term.
 _HOW_IT_ENDS = re.compile(

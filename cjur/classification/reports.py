@@ -4,11 +4,14 @@ It may be new or old, so a person decides.
 """
 
 import re
+from collections.abc import Iterator
 
 from cjur.classification import caveats
 from cjur.classification.announcements import GIVEN, LATER_STAGE
-from cjur.classification.grounds import DECLARATION, words
+from cjur.classification.claims import DEFENDANT
+from cjur.classification.grounds import DECLARATION, IN_PART, words
 from cjur.classification.outcomes import Outcome, Reading
+from cjur.classification.roundabout import PARTICIPLE
 from cjur.classification.titles import IN_THE_PAST, read_title
 
 _UNREAD = Reading(Outcome.NAO_SENTENCA, "titulo.nao_lido", unstated=True)
@@ -20,7 +23,24 @@ _OPENS_ON_ONE = re.compile(
     r"(?:nova )?sentenca\b(?! de (?:liquidacao|pronuncia))"
 )
 _ON_DECLARATION = words(DECLARATION, r"1022\b")
-_PASSIVE = re.compile(r"(?:[oa]s? )?(?P<subject>(?:(?!nao |ja )\w+ ){0,2})(?:foi|foram) ")
+# In "cumprimento do acordo homologado", the participle only says which settlement.
+_NOT_IN_A_SUBJECT = r"(?:nao|ja|que|se|ser\w*|seja|fora?|esta|(?<!termo )(?<!pedido )d[eo] acordo)\b"
+_SUBJECT = rf"(?:[oa]s? )?(?P<subject>(?:(?!{_NOT_IN_A_SUBJECT})\w+ ){{0,10}}?)"
+_PASSIVE = re.compile(rf"{_SUBJECT}(?:foi|foram) ")
+# A docket names the act first. Prose may begin with what it was done to: "Ação de despejo extinta".
+_SUBJECT_FIRST = re.compile(
+    rf"{_SUBJECT}(?:(?:foi|foram) )?(?:\w+mente )?{PARTICIPLE}"
+    rf"(?P<result> (?:{IN_PART} )?(?:im)?procedentes?)?"
+)
+# A court that calls it a decision may mean an appeal's, or one along the way.
+_CALLED_A_DECISION = re.compile(
+    rf"(?:{GIVEN} )?decisao (?:final |definitiva )?"
+    r"(?=de (?:merito|extincao|(?:\w+ )?\w*procedencia)|terminativa|extintiva|homologatoria|condenatoria)"
+)
+_CONDEMNED = re.compile(
+    rf"condenad[oa]s? (?:[oa]s? )?{DEFENDANT}|(?:[oa]s? )?(?:{DEFENDANT}|acusad[oa]s?) condenad[oa]s?\b"
+    r"(?! \w+ (?:pagamento d\w+ |pagar )?(?:custas|honorarios|(?:multa por )?litigancia))"
+)
 _PARTICIPLES = {
     "julgou": "julgado",
     "homologou": "homologado",
@@ -28,9 +48,13 @@ _PARTICIPLES = {
     "concedeu": "concedido",
     "denegou": "denegado",
     "indeferiu": "indeferida",
+    "julga": "julgado",
+    "homologa": "homologado",
+    "extingue": "extinto",
 }
 _ACTIVE = re.compile(
-    rf"(?:(?:[oa] )?(?:mm\.? )?(?:juiz[oa]?|magistrad[oa]) )?(?P<verb>{'|'.join(_PARTICIPLES)})(?:-se)?\b"
+    rf"(?:(?:[oa] )?(?:mm\.? )?(?:juiz[oa]?|magistrad[oa]) )?"
+    rf"(?P<verb>{'|'.join(_PARTICIPLES)})(?:(?<=u)-se)? "
 )
 
 
@@ -51,11 +75,21 @@ def read_news(title: str) -> Reading | None:
         return None
     if _OPENS_ON_ONE.match(first):
         return _UNREAD
+    if called := _CALLED_A_DECISION.match(title):
+        return _UNREAD if _read_restated(f"sentenca {title[called.end() :]}") else None
+    if _CONDEMNED.match(title):
+        return IN_THE_PAST
+    return next(filter(None, map(_read_restated, _in_a_dockets_words(title))), None)
+
+
+def _in_a_dockets_words(title: str) -> Iterator[str]:
     if passive := _PASSIVE.match(title):
-        return _read_restated(passive["subject"] + title[passive.end() :])
+        yield passive["subject"] + title[passive.end() :]
+    if (told := _SUBJECT_FIRST.match(title)) and told["subject"]:
+        act = f"{told['done']}{told['ending']}{told['result'] or ''}"
+        yield f"{act} {told['ending']} {told['subject'].strip()}{title[told.end() :]}"
     if active := _ACTIVE.match(title):
-        return _read_restated(_PARTICIPLES[active["verb"]] + title[active.end() :])
-    return None
+        yield f"{_PARTICIPLES[active['verb']]} {title[active.end() :]}"
 
 
 def _read_restated(title: str) -> Reading | None:

@@ -114,6 +114,10 @@ def read_rulings(text: str) -> Reading | None:
     """Return what the text rules, or None where it rules nothing."""
     text = name_their_kind(restate_as_a_case(restate(restate_awards(_HEADING.sub("sentenca.", text)))))
     found = list(_find(text))
+    outright = [(at, reading) for at, reading in found if not conditions.is_in_advance(text, at)]
+    # What is ruled outright is not changed by what is ruled in advance.
+    only_in_advance = all(reading.rule in HINTS for _, reading in outright)
+    found = found if only_in_advance else outright
     rulings = {position: reading for position, reading in found if reading.rule not in HINTS}
     if on_declaration := read_declaration(text, list(rulings)):
         return on_declaration
@@ -129,7 +133,7 @@ def read_rulings(text: str) -> Reading | None:
         return PERHAPS_ON_APPEAL
     if all(citations.may_be_quoted(text, at) for at in rulings):
         return Reading(Outcome.NAO_SENTENCA, "dispositivo.entre_aspas", unstated=True)
-    if all(conditions.is_in_advance(text, at) for at in rulings):
+    if only_in_advance:
         return conditions.IN_ADVANCE
     if _is_on_a_part(text, last_ruling, reading):
         # An interlocutory decision, which a person confirms.

@@ -4,10 +4,11 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from cjur.classification import orders, verdicts
+from cjur.classification import orders, roundabout, verdicts
 from cjur.classification.awards import restate_awards
 from cjur.classification.caveats import ASKS
 from cjur.classification.citations import LEAD_LENGTH, is_disowned, words_before
+from cjur.classification.conditions import is_in_advance
 from cjur.classification.embargos import THEM
 from cjur.classification.grounds import AS_A_HEADING, CASE, IN_PART, THEREFORE, WRIT, words
 from cjur.classification.impersonal import CLAIM, VERDICT
@@ -84,7 +85,7 @@ _ARGUED = words(ASKS, r"(?:sustent|aleg|argument|defend|afirm|aduz)\w* que\b")
 def read_signs(text: str) -> Reading | None:
     """Look for the marks of a sentence in a text that has neither a known title nor a known ruling."""
     text = restate_awards(text)
-    for heading in _HEADING.finditer(text, 0, LETTERHEAD_LENGTH):
+    for heading in filter(_is_no_warning, _HEADING.finditer(text, 0, LETTERHEAD_LENGTH)):
         if not heading["governed"] and not is_disowned(text, heading.start(), CONCLUSION_LENGTH):
             return Reading(Outcome.OUTRA, "titulo.sentenca_anunciada", unstated=True)
     if any(not is_disowned(text, position, lead) for position, lead in _find_unread_rulings(text)):
@@ -105,7 +106,8 @@ def _find_unread_rulings(text: str) -> Iterator[tuple[int, int]]:
         cites_an_ending = _ENDS_A_CASE.search(said) and not _ENDS_NOTHING.search(said)
         if cites_an_ending or orders.closes_the_case(text, start):
             yield start, CONCLUSION_LENGTH
-    yield from _unless_argued(text, *_last(_AS_A_NECESSITY, text), *_last(orders.ONLY_IN_A_SENTENCE, text))
+    necessities = filter(_is_no_warning, _last(_AS_A_NECESSITY, text))
+    yield from _unless_argued(text, *necessities, *_last(orders.ONLY_IN_A_SENTENCE, text))
     yield from _find_a_judges_words(text)
     for formula in _last(orders.REGISTERED, text):
         if orders.ends_as_a_sentence(text, formula.start()):
@@ -123,7 +125,10 @@ def _find_a_judges_words(text: str) -> Iterator[tuple[int, int]]:
         text,
         *_last(_HEARS_A_CASE, text),
         *filter(orders.decides_the_claim, _last(orders.ON_THE_CLAIM, text)),
-        *filter(orders.is_an_award, _last(orders.CONDEMNS, text)),
+        *filter(_is_no_warning, filter(orders.is_an_award, _last(orders.CONDEMNS, text))),
+        *filter(roundabout.is_done, _last(roundabout.BY_A_PARTICIPLE, text)),
+        *filter(roundabout.is_said, _last(roundabout.BY_ANOTHER_VERB, text)),
+        *filter(roundabout.names_the_fee, _last(roundabout.FOR_AN_UNPAID_FEE, text)),
         # With nothing to tie it to this case, "extingue-se a execução" may only state the law.
         *(verb for verb in _last(VERB_WITH_SE, text) if rules_impersonally(text, verb.start())),
     )
@@ -132,6 +137,11 @@ def _find_a_judges_words(text: str) -> Iterator[tuple[int, int]]:
             yield ground.start(), CONCLUSION_LENGTH
     for request in _last(_ON_A_REQUEST, text):
         yield request.start("said"), CONCLUSION_LENGTH
+
+
+def _is_no_warning(sign: re.Match[str]) -> bool:
+    """Under a condition, these words rule nothing yet: "Caso não emende, impõe-se a extinção"."""
+    return not is_in_advance(sign.string, sign.start())
 
 
 def _unless_argued(text: str, *signs: re.Match[str]) -> Iterator[tuple[int, int]]:

@@ -40,7 +40,8 @@ _APPEAL_TITLE = words(
     r"embargos (?:nao )?(?:acolhid|rejeitad|conhecid)",
 )
 _BRANCH = re.compile(
-    r"julgamento|julgado(?: o (?:merito|processo|feito))?|(?:resolucao d[eo] )?merito|resultado do julgamento"
+    r"(?:proferido )?julgamento(?: de merito)?|julgad[oa](?: [oa] (?:merito|processo|feito|acao|pedido))?"
+    r"|(?:merito|processo|feito|acao) julgad[oa]|(?:resolucao d[eo] )?merito|resultado do julgamento"
     r"|(?:julgamento )?(?:com|sem) (?:(?:resolucao|julgamento|exame) d[eo] )?merito"
 )
 _CLAIM = (
@@ -68,7 +69,8 @@ _WRIT_TITLE = re.compile(
     rf"|{WRIT} (?:{IN_PART} )?(?:nao )?(?:concedid|denegad)"
 )
 _EXTINCTION_TITLE = re.compile(
-    r"(?:(?:julgad|declarad|decretad)[oa]s? (?:a )?)?(?:extint[oa]s?|extincao|extintiva|terminativa)\b"
+    r"(?:(?:julgad|declarad|decretad|determinad|reconhecid)[oa]s? (?:a )?)?"
+    r"(?:extint[oa]s?|extincao|extintiva|terminativa)\b"
     r"|(?:processo|feito|autos|acao|execucao(?: fiscal)?|punibilidade|cumprimento de sentenca) "
     r"(?:julgad[oa] )?extint"
 )
@@ -88,6 +90,7 @@ _NAMED = [
             r"(?:penal )?(?:condenatoria|absolutoria)|absolvicao(?! sumaria rejeitada)|absolvid[oa]"
             r"|impronuncia|condenacao(?: d[oa] (?:reu|re|acusad[oa]))?(?:$|/| \(| a pena| penal| criminal)"
             r"|condenad[oa] (?:[oa] )?(?:reu|re|acusad[oa])\b"
+            r"(?! (?:a (?:pagar|indenizar|restituir|devolver)|[an]o pagamento(?! de \w+ dias)))"
             r"|(?:realizada (?:a )?)?(?:transacao penal|composicao civil)$"
             r"|(?:concedid[oa]|denegad[oa]|nao conhecido|concessao|denegacao|nao conhecimento) (?:em parte )?"
             r"(?:d?[oae] )?"
@@ -144,8 +147,6 @@ _NAMED = [
 _TOPIC = words(
     r"desistencia|abandono|devedor nao|inexistencia|incompetencia|ausencia|perda|continencia|convencao",
     r"carencia",
-    # A gazette heads every act with the case's class.
-    r"homologacao d[ae] transacao extrajudicial$|extincao consensual",
     r"(?:prescricao|decadencia)(?: intercorrente)?$",
     r"(?:seguranca|habeas \w+|transacao penal|composicao civil)$",
 )
@@ -184,7 +185,8 @@ def read_title(title: str) -> Reading | None:
     following = description[0] if description else ""
     if caveats.VOID.search(act) or caveats.VOID.match(following):
         return Reading(Outcome.NAO_SENTENCA, "titulo.sem_efeito")
-    if caveats.names_a_subject(act) and (caveats.STILL_TO_COME.match(following) or is_clerical(following)):
+    is_pending = caveats.STILL_TO_COME.match(following) or is_clerical(following)
+    if (caveats.names_a_subject(act) and is_pending) or (following and caveats.A_CLASS.match(act)):
         return Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
     if any(map(caveats.HEADNOTE.match, description)) or caveats.BY_A_PANEL.search(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")

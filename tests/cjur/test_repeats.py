@@ -60,6 +60,16 @@ def test_a_publication_of_a_sentence_that_never_came_goes_to_review(court, known
     assert court.treat(GAZETTE, at=LATER).review.doubts == ["publicacao_sem_sentenca"]
 
 
+@pytest.mark.parametrize("code", [None, 92], ids=lambda code: f"gazette code {code}")
+def test_a_bare_notice_is_listed_until_its_sentence_comes(court, code):
+    court.treat("Publicado Sentença em 12/03/2024.", code=code, at=LATER)
+    assert open_doubts() == [["publicacao_sem_sentenca"]]
+    court.treat(DENIED)
+    court.treat("Sentença registrada", code=code, at=LATER)
+    assert open_doubts() == []
+    assert len(alerts("cjur.sentence")) == 1
+
+
 def test_a_publication_that_staff_made_a_sentence_is_not_notified_again(court, hub, decide):
     decide(court.treat(GAZETTE, at=LATER), "PROCEDENTE")
     docket = court.treat(GRANTED)

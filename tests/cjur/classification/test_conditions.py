@@ -18,6 +18,13 @@ RULINGS = {
         "Se a ré concordar, {}.",
         "Caso concorde a ré, {}.",
         "Em caso de anuência, {}.",
+        "Caso o autor não emende a inicial, {}.",
+        "Caso haja depósito {}.",
+        "Diga o credor. Caso contrário, {}.",
+        "Em caso de pagamento, {}.",
+        "No caso de não cumprimento, {}.",
+        "Desde que recolhidas as custas, {}.",
+        "Quando quitado o débito, {}.",
         "Assim que comprovado o depósito, {}.",
         "Intime-se o credor. No silêncio, {}.",
         "1. Diga a ré em 5 dias. 2. Decorrido o prazo sem manifestação, {}.",
@@ -41,6 +48,7 @@ def test_a_ruling_that_waits_on_a_condition_is_left_for_a_person(layout):
         "Havendo concordância da ré, {}.",
         "Se a ré nada opôs, {}.",
         "Se for mulher a parte, nada muda. Assim, {}.",
+        "Quando citada, a ré nada opôs, pelo que {}.",
         "Na hipótese dos autos, {}.",
         "Caso de extinção, pelo que {}.",
         'O despacho de fls. 9 dizia "diga a ré em 5 dias". Decorrido o prazo, {}.',
@@ -56,3 +64,28 @@ def test_the_same_words_may_tell_what_has_happened(layout):
 def test_one_ruling_given_outright_makes_a_sentence():
     text = "Homologo o acordo. Aguarde-se o pagamento. Cumprido o acordo, julgo extinta a execução."
     assert read_text(text).outcome == "ACORDO"
+
+
+@pytest.mark.parametrize("condition", ["Em caso de inércia", "Se nada for requerido", "Caso a ré silencie"])
+def test_a_ruling_in_advance_does_not_change_the_result(condition):
+    text = f"Homologo a desistência da ação. {condition}, julgo improcedente o pedido."
+    assert read_text(text).outcome == "EXTINCAO_SEM_MERITO"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Caso o autor não emende a inicial, o processo será extinto sem resolução do mérito.",
+        "Caso não haja pagamento, defiro desde já a penhora.",
+        "Em caso de inércia, voltem conclusos para extinção, nos termos do art. 485, III.",
+        "Em caso de descumprimento, condeno a ré a pagar multa.",
+        "Caso contrário, segue sentença.",
+    ],
+)
+def test_a_warning_alerts_nobody(text):
+    assert not read_text(text).alerts
+
+
+def test_a_headnotes_condition_states_the_law():
+    reading = read_text("Julga-se improcedente o pedido se o autor não prova o fato constitutivo.")
+    assert (reading.is_sentence, reading.unstated) == (False, True)

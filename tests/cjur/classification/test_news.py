@@ -47,6 +47,7 @@ def test_not_where_the_sentence_is_old_or_only_asked_for(layout):
         ("Sentença proferida nos autos", "OUTRA"),
         ("Emitida sentença", "OUTRA"),
         ("Autos sentenciados", "OUTRA"),
+        ("Reconhecida a extinção da execução pelo pagamento", "EXTINCAO_COM_MERITO"),
     ],
 )
 def test_plain_titles_are_sentences(text, outcome):
@@ -65,7 +66,24 @@ def test_plain_titles_are_sentences(text, outcome):
         ("Sentença nº 123/2020", "nao_lido"),
         ("Saiu a sentença de procedência", "nao_lido"),
         ("Autos baixados com sentença", "nao_lido"),
+        ("Decisão de procedência", "nao_lido"),
+        ("Proferida decisão terminativa", "nao_lido"),
+        ("Decisão homologatória de acordo", "nao_lido"),
+        ("Processo julgado", "julgamento"),
+        ("Proferido julgamento de mérito", "julgamento"),
         ("A ação foi julgada improcedente.", "no_passado"),
+        ("Ação de indenização por danos morais julgada improcedente", "no_passado"),
+        ("O pedido de indenização por danos morais foi julgado procedente em parte", "no_passado"),
+        ("Embargos de terceiro extintos sem resolução do mérito", "no_passado"),
+        ("Termo de acordo entre as partes homologado", "no_passado"),
+        ("Petição inicial liminarmente indeferida", "no_passado"),
+        ("Prescrição decretada", "no_passado"),
+        ("Réu absolvido", "no_passado"),
+        ("Réu condenado", "no_passado"),
+        ("Condenada a ré ao pagamento de indenização", "no_passado"),
+        ("Ré condenada a pagar R$ 500,00 e honorários", "no_passado"),
+        ("Condenado o réu ao pagamento de multa", "no_passado"),
+        ("Juiz extingue processo", "no_passado"),
         ("O processo foi extinto sem resolução do mérito.", "no_passado"),
         ("Acordo foi homologado em audiência", "no_passado"),
         ("O MM. Juiz homologou o acordo.", "no_passado"),
@@ -94,7 +112,34 @@ def test_other_news_of_a_sentence_is_left_for_a_person(text, rule):
         "O cálculo foi homologado.",
         "O juiz homologou o laudo.",
         "A sentença julgou procedente o pedido.",
+        "Decisão proferida",
+        "Decisão homologatória de cálculos",
+        "Cumprimento de acordo homologado judicialmente",
+        "Exceção de pré-executividade julgada improcedente",
+        "Liminar em mandado de segurança concedida",
+        "Ação a ser julgada procedente",
+        "Réu condenado em multa por litigância de má-fé",
+        "Publicado Despacho em 12/03/2024",
+        "Publicada sentença de embargos de declaração",
+        "Publicada sentença de liquidação",
+        "Registro de sentença cancelado",
+        "Expedição de carta de sentença",
+        "Intimação - Cumprimento de sentença",
     ],
 )
 def test_what_is_no_news_of_one_alerts_nobody(text):
     assert not read_text(text).alerts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Publicado(a) o(a) Sentença em 12/03/2024.",
+        "Sentença registrada",
+        "Expedição de Sentença.",
+        "Intimação da sentença",
+    ],
+)
+def test_a_notice_with_none_of_the_sentences_words_is_a_doubtful_copy(text):
+    reading = read_text(text)
+    assert (reading.is_sentence, reading.unstated, reading.echo) == (False, False, "NAO_SENTENCA")
