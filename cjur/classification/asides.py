@@ -23,17 +23,20 @@ _SAYS_NOTHING = re.compile(rf"({_VERB})(?:, (?:{_CONNECTIVE}|{_ADVERB})(?:, {_AD
 
 _GROUND = (
     r"(?:com (?:fundamento|base|fulcro|amparo|apoio|arrimo|esteio|espeque|supedaneo)|nos (?:termos|moldes)"
-    rf"|na forma|a teor|a luz|por forca|forte n[oa]s?|diante|ante|em face|tendo em vista|{THEREFORE})\b"
+    rf"|na forma|a teor|a luz|por forca|forte n[oa]s?|diante|em face|{THEREFORE}"
+    r"|(?:ante|tendo em vista) [oa]s?)\b"
 )
 # A citation has commas of its own: "art. 487, III, b, do CPC".
 _MORE_OF_IT = (
     r'(?:[ivx]+\b|"?[a-f]"?(?=,| d[oa] )|\d|inc|ss|par(?:agrafo)?\b|caput|alinea|letra|ambos|art|com art'
-    r"|e (?:n[oa] )?(?:art|\d|[ivx]+\b)"
+    r"|e |por sentenca"
     r"|d[oa] (?:n?cpc|cpp|clt|c[cfp]\b|cdc|ctn|codigo|lei|constituicao|decreto|novo|mesm|referid))"
 )
+# Writers forget the comma that closes an aside. One that runs into these is left where it is.
+_OF_THE_GROUND = r"(?:(?! [oa]s? (?!d[oa] )|proceden|extint|prescrit|por sentenca)[^,.;:])"
 _GIVES_A_GROUND = re.compile(
-    rf"(?P<verb>{_VERB})(?:, (?P<ground>{_GROUND}[^,.;:]{{0,120}}"
-    rf"(?:, (?={_MORE_OF_IT})[^,.;:]{{1,80}}){{0,6}}),(?! {_MORE_OF_IT})"
+    rf"(?P<verb>{_VERB})(?:, (?P<ground>{_GROUND}{_OF_THE_GROUND}{{0,120}}"
+    rf"(?:, (?={_MORE_OF_IT}){_OF_THE_GROUND}{{1,80}}){{0,6}}),(?! {_MORE_OF_IT})"
     r"| (?P<brackets>\((?:art|n?cpc|clt|lei)[^()]{0,120}\)))"
     rf"(?P<clause> .{{1,{CLAUSE_LENGTH}}}?)(?=[.;:]|$|(?:,? e|,)(?:,? no merito,?)? (?:nao )?{_VERB}\b)"
 )

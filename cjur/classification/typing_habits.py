@@ -41,7 +41,7 @@ _REWRITES = [
 
 
 def even_out(text: str) -> str:
-    """Take a normalized text."""
+    """Return a normalized text in the one style that the rules are written for."""
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return text

@@ -54,6 +54,10 @@ def test_a_habit_changes_no_outcome(habit):
         ("Julgo, nos termos do art. 487, III, b, do CPC, extinto o processo.", "ACORDO"),
         ("Julgo, ante a desistência, extinto o processo.", "EXTINCAO_SEM_MERITO"),
         ("Rejeito, nos termos do art. 487, I, do CPC, o pedido.", "IMPROCEDENTE"),
+        ("Julgo, com base no art. 487 do CPC procedente, em parte, a pretensão.", "PARCIALMENTE_PROCEDENTE"),
+        ("Homologo, nos termos da lei o acordo, extinguindo o feito.", "ACORDO"),
+        ("Denego, com base na lei, e por tudo que consta dos autos, a segurança.", "IMPROCEDENTE"),
+        ("Indefiro, diante da inércia, por sentença, a inicial.", "EXTINCAO_SEM_MERITO"),
         ("Homologo, diante do acordo, os cálculos.", "NAO_SENTENCA"),
         ("Concedo, provisoriamente, a segurança.", "NAO_SENTENCA"),
         ("Concedo in limine a segurança.", "NAO_SENTENCA"),
@@ -67,6 +71,10 @@ def test_a_habit_changes_no_outcome(habit):
 )
 def test_words_that_matter_are_kept(text, outcome):
     assert read_text(text).outcome == outcome
+
+
+def test_an_aside_that_is_never_closed_hides_no_ruling():
+    assert read_text("Denego, diante do exposto a segurança, sem resolução do mérito.").alerts
 
 
 @pytest.mark.parametrize(
