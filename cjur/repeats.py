@@ -28,6 +28,11 @@ def is_known(publication: Processing, echo: str) -> bool:
     return bool(publication.cnj) and (_nearby(publication).exists() or doubted.exists())
 
 
+def is_orphan(processing: Processing, found: Classification) -> bool:
+    """Tell whether this only publishes a ruling, of which the legal team has not heard."""
+    return found.echo is not None and not found.is_sentence and not is_known(processing, found.echo)
+
+
 def is_stranded(processing: Processing) -> bool:
     """Tell whether this repeats a sentence that no longer stands."""
     own = _as_a_repeat(processing)

@@ -39,7 +39,7 @@ def treat(processing: Processing, found: Classification, policy: Policy, *, now:
     lock_process(processing)
     if decided := captures.last_decision(processing):
         found = decided
-    elif found.echo and not found.is_sentence and not repeats.is_known(processing, found.echo):
+    elif repeats.is_orphan(processing, found):
         found = replace(found, doubts=(*found.doubts, Doubt.ORPHAN_ECHO))
     if found.doubts:
         review_list.add(processing, found.doubts, found.echo, now=now)

@@ -17,6 +17,7 @@ from cjur.admin import panels
 from cjur.admin.forms import DecisionForm
 from cjur.classification.outcomes import Doubt, Origin, Outcome
 from cjur.models import Delivery, Processing, Review, Sentence, State
+from cjur.rereading import Rereading
 from slc.kernel.access.roles import Scope
 from slc.kernel.admin.base import ScopedAdmin
 from slc.kernel.admin.columns import state_column
@@ -152,6 +153,26 @@ class ProcessingAdmin(EventAdmin):
     def retry(self, call: Call, rows: QuerySet[Processing]) -> str:
         count = processing.retry(rows, actor=call.actor, now=call.now)
         return _("Queued again: %(count)s.") % {"count": count}
+
+    @command(
+        _("Read again"),
+        scope=Scope.CJUR_MANAGE,
+        help=_(
+            "Movements that alerted nobody under older rules are read under today's. "
+            "Those that would alert go on the review list, and nothing else changes."
+        ),
+        when=lambda row: Rereading(Processing.objects.filter(pk=row.pk)).kept.exists(),
+        bulk=True,
+        icon="find_in_page",
+    )
+    def reread(self, call: Call, rows: QuerySet[Processing]) -> str:
+        rereading = Rereading(rows)
+        rereading.refuse_if_long()
+        counts = {"read": rereading.kept.count(), "erased": rereading.erased.count()}
+        counts["listed"] = len(list(rereading.send_to_review(actor=call.actor, now=call.now)))
+        return (
+            _("Read again: %(read)s. Sent to review: %(listed)s. Text already erased: %(erased)s.") % counts
+        )
 
     @command(_("Overview"), scope=Scope.CJUR_READ, page=True, confirm=False, icon="monitoring")
     def overview(self, call: Call) -> TemplateResponse:

@@ -32,6 +32,7 @@ class Doubt(TextChoices):
     DISAGREEMENT = "codigo_e_texto_divergem", _("The code and the text disagree")
     ORPHAN_ECHO = "publicacao_sem_sentenca", _("It repeats a sentence that never arrived or was overruled")
     INVALID_NUMBER = "cnj_invalido", _("The process number is not valid")
+    MISSED = "releitura", _("Older rules passed over it, and today's do not")
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,15 @@ import hmac
 import itertools
 import json
 import time
+from unittest import mock
 
 from django.test import Client
 
 from cjur import processing
+from cjur.classification.classifier import Classification
+from cjur.classification.outcomes import Origin, Outcome
 from cjur.models import Processing
+from cjur.policy import Policy
 
 SECRET = "a-secret-for-tests"
 CNJ = "9000001-31.2026.8.26.0999"
@@ -70,6 +74,15 @@ class Court:
         taken = self.take(*args, **options)
         self.work()
         return fresh(taken)
+
+    def miss(self, *args, **options):
+        """Do as `treat`, under an older version of the text rules, which reads nothing in this text."""
+        nothing = Classification(Outcome.NAO_SENTENCA, Origin.TEXT, "sem_dispositivo")
+        with (
+            mock.patch("cjur.policy.TEXT_RULES_VERSION", 1),
+            mock.patch.object(Policy, "classify", return_value=nothing),
+        ):
+            return self.treat(*args, **options)
 
 
 def fresh(row):

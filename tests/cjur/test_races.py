@@ -9,6 +9,7 @@ from django.db import transaction
 from cjur import configuring, processing, retention, reviews, treatment
 from cjur.models import Configuration, Delivery, Effect, Processing
 from cjur.policy import Policy
+from cjur.rereading import Rereading
 from slc.kernel import db
 from slc.kernel.access.actors import SYSTEM
 from slc.kernel.audit.models import Entry
@@ -101,6 +102,13 @@ def test_two_people_who_overrule_a_sentence_and_its_publication_do_not_deadlock(
     arrive = partial(processing.run_due, now=clock.now)
     assert meanwhile(monkeypatch, treatment, "lock_process", first=both, second=arrive) == ((None, None), 1)
     assert docket.effects.filter(stage="aviso").last().status == "cancelado"
+
+
+def test_a_movement_that_staff_overrule_as_it_is_read_again_is_not_listed(court, clock, locking):
+    row = court.miss()
+    decide = partial(reviews.decide, row.pk, "PROCEDENTE", note="", actor=SYSTEM, now=clock.now)
+    missed = Rereading(Processing.objects.all()).send_to_review(actor=SYSTEM, now=clock.now)
+    assert (interleave(decide, partial(list, missed))[1] == []) is locking
 
 
 def test_retention_does_not_wait_for_a_process_that_staff_are_deciding(court, clock):

@@ -32,7 +32,7 @@ ADMIN = {
     "cjur/configuration": {"read draft try_out publish roll_back load_table": "LX"},
     "cjur/courtperiod": {"read add change delete": "LX"},
     "cjur/delivery": {"read": "LX"},
-    "cjur/processing": {"read decide retry overview": "LX"},
+    "cjur/processing": {"read decide retry reread overview": "LX"},
     "cjur/review": {"read": "LX"},
     "cjur/sentence": {"read": "LX"},
     "collectives/anomaly": {"read": "OACUIX", "qualify": "OAIX"},

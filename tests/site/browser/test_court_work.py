@@ -21,6 +21,17 @@ def test_two_people_take_the_same_review_item(desk, language, user, court):
     assert today.shows("Settlement approved") and not today.shows("Other sentence")
 
 
+def test_a_missed_sentence_is_read_again_and_notified(desk, language, user, court):
+    row = court.miss()
+    lawyer = desk(language, user("legal")).visit(f"/admin/cjur/processing/{row.pk}/change/")
+    assert (
+        lawyer.follow("Read again").press("Confirm").shows("Older rules passed over it, and today's do not")
+    )
+    lawyer.follow("Confirm or overrule").page.fill("[name=note]", "Conferido nos autos")
+    lawyer.page.select_option("[name=outcome]", "PROCEDENTE")
+    assert lawyer.press("Confirm").visit("/admin/").shows("Claim granted")
+
+
 def test_a_double_click_runs_a_command_once(desk, user, court):
     page = f"/admin/cjur/configuration/{configuring.in_force('aviso').pk}/do/draft/"
     lawyer, posts = desk("en", user("legal")).visit(page), []
