@@ -24,7 +24,7 @@ from slc.kernel.audit import trail
 from slc.kernel.errors import TooLarge
 
 # What one request reads while a person waits.
-MAX_EVENTS = 5000
+MAX_EVENTS = 2000
 MAX_BYTES = 4 * 2**20
 
 _DECISIONS = ("processing.confirmed", "processing.overruled")
@@ -54,7 +54,7 @@ class Rereading:
         size = self.kept.aggregate(events=Count("pk"), bytes=Sum(Length("body"), default=0))
         if size["events"] > MAX_EVENTS or size["bytes"] > MAX_BYTES:
             raise TooLarge(
-                _("One go reads up to 5,000 movements and 4 MB. Select fewer, or run “slc cjur_reread”.")
+                _("One go reads up to 2,000 movements and 4 MB. Select fewer, or run “slc cjur_reread”.")
             )
 
     def misses(self) -> Iterator[Miss]:
