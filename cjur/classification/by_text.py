@@ -19,11 +19,11 @@ from cjur.classification.reports import read_news, read_report
 from cjur.classification.rulings import read_rulings
 from cjur.classification.signs import LETTERHEAD_LENGTH, UNREAD, is_in_a_judges_words, read_signs
 from cjur.classification.titles import PERHAPS_A_HEADNOTE, read_description, read_title, title_of
-from cjur.classification.typing_habits import even_out
+from cjur.classification.typing_habits import even_out, join_broken_words
 from cjur.classification.verdicts import ruled_outcome, stated_outcome
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 11
+TEXT_RULES_VERSION = 12
 
 OPENING_LENGTH = 600
 INFERRED = "dispositivo.merito_inferido"
@@ -49,6 +49,13 @@ def read_text(text: str) -> Reading:
 
 
 def read_normalized(text: str) -> Reading:
+    reading = _read(text)
+    if reading.alerts or (joined := join_broken_words(text)) == text:
+        return reading
+    return _only_if(_read(normalize(joined)), "dispositivo.palavra_partida") or reading
+
+
+def _read(text: str) -> Reading:
     text = set_aside(even_out(text))
     reading = _weigh(text)
     if reading.rule in _NAMES_NO_WINNER:
@@ -56,12 +63,14 @@ def read_normalized(text: str) -> Reading:
     # "Rejeito os embargos" ends a case or refuses to clarify a decision, depending on their kind.
     if reading.alerts or not (supposed := suppose_a_case(text)):
         return reading
-    as_a_case = _weigh(supposed)
-    if as_a_case.echo:
+    return _only_if(_weigh(supposed), "dispositivo.embargos_sem_especie") or reading
+
+
+def _only_if(supposed: Reading, rule: str) -> Reading | None:
+    """Leave to a person what alerts only under a guess about the text."""
+    if supposed.echo:
         return _DOUBTFUL_COPY
-    if as_a_case.alerts:
-        return Reading(Outcome.NAO_SENTENCA, "dispositivo.embargos_sem_especie", unstated=True)
-    return reading
+    return Reading(Outcome.NAO_SENTENCA, rule, unstated=True) if supposed.alerts else None
 
 
 def _find_the_result(text: str, reading: Reading) -> Reading:

@@ -1,6 +1,7 @@
 """Classifies a movement by its national code and then by its text, and says where it is unsure."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 import msgspec
@@ -12,6 +13,7 @@ from cjur.classification.declaration import REVISION
 from cjur.classification.normalize import normalize
 from cjur.classification.outcomes import MERITS, Doubt, Origin, Outcome, Reading
 from cjur.classification.titles import title_of
+from cjur.classification.typing_habits import past_a_stamp
 
 # The rule that answers for a text which says nothing either way.
 _SILENT = "sem_dispositivo"
@@ -24,7 +26,7 @@ class Phrase(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tipo: Outcome
 
     def __post_init__(self) -> None:
-        if len(title_of(normalize(self.comeca_com))) < 4:
+        if len(_opening(self.comeca_com)) < 4:
             raise ValueError(_("`comeca_com` needs at least four letters."))
 
 
@@ -65,11 +67,24 @@ def classify(text: str, code: int | None, *, table: CodeTable, phrases: Phrases)
 
 
 def _read(text: str, phrases: Phrases) -> Reading:
+    if local := _read_phrase(text, phrases):
+        return local
+    # What follows a case's number may be only its class, which is no reason to leave the ruling unread.
+    local = _read_phrase(past_a_stamp(text), phrases)
+    return local if local and local.is_sentence else read_normalized(text)
+
+
+def _read_phrase(text: str, phrases: Phrases) -> Reading | None:
     title = title_of(text)
     for number, phrase in enumerate(phrases.regras, start=1):
-        if title.startswith(title_of(normalize(phrase.comeca_com))):
+        if title.startswith(_opening(phrase.comeca_com)):
             return Reading(phrase.tipo, f"frase.{number}")
-    return read_normalized(text)
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _opening(phrase: str) -> str:
+    return title_of(normalize(phrase))
 
 
 def _contradicts(reading: Reading, coded: Outcome) -> bool:

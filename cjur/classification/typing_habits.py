@@ -1,4 +1,4 @@
-"""Evens out what differs only by a writer's habit: a stamp, spacing, citations, a company's full stop.
+"""Evens out what differs only by a writer's habit: a stamp, a footer, spacing, citations, full stops.
 
 It is kept out of `normalize`, which also decides what a stored `frases` rule matches.
 """
@@ -13,6 +13,18 @@ _STAMP = (
     rf"(?:data: )?(?:{_DATE})(?:{_TIME})?|em (?:{_DATE})(?:{_TIME})?(?=:| -)"
     r"|(?:processo|proc|autos)(?: digital| eletronico)?(?: n(?:o|umero)?)?[ .:]{1,3}(?:o )?\d[\d/-]{9,24}"
 )
+_STAMPS = re.compile(rf"^(?:(?:{_STAMP})[ .:|-]{{1,3}}){{1,3}}")
+# What a gazette or a court's system adds below the act.
+_FOOTER = re.compile(
+    r"(?:(?: - |(?<=[.)]) )adv(?:s|ogad[oa]s?)?\.?:(?:[,; -]+[a-z\[][a-z'\[\] ]{2,60}\(oab\b[^()]{0,30}\))+"
+    r"| \((?:id|evento)[ :]{1,2}[0-9a-f]{1,12}\)"
+    r"|(?: - |(?<=[.)]) )(?:documento )?assinado (?:digital|eletronica)mente(?:,? (?:nos termos|na forma) d"
+    r"|,? conforme )?(?:a lei (?:no? )?11419/(?:20)?06)?(?:, conforme impressao a margem direita)?"
+    r")\.?$"
+)
+FOOTER_LENGTH = 1_000
+# A PDF breaks a word at the line's end. A pronoun has a hyphen of its own: "cite- se".
+_BROKEN_WORD = re.compile(r"(?<=[a-z])- (?!(?:se|lhes?|[oa]s?)\b)(?=[a-z]{2})")
 _THE_MATTER = (
     r"(?:processo|feito|acao|demanda|execucao|reclamacao|recurso|agravo|incidente|pedido|acordo|transacao)\b"
 )
@@ -26,7 +38,7 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r" (?=[,;:]|\.(?!\.))", ""),
-        (rf"^(?:(?:{_STAMP})[ .:|-]{{1,3}}){{1,3}}", ""),
+        (_STAMPS.pattern, ""),
         (rf"\b(s[ /]a|cia|jr|epp|eireli)\.(?={_GOES_ON})", r"\1"),
         (r"\bc[. ]{1,2}p[. ]{1,2}c\b(?:\.(?=[,.;)]))?", "cpc"),
         (r"\b(art(?:igo)?s?) n ?o? ?(?=\d)", r"\1 "),
@@ -44,4 +56,15 @@ def even_out(text: str) -> str:
     """Return a normalized text in the one style that the rules are written for."""
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return text
+    footer = _FOOTER.search(text, max(0, len(text) - FOOTER_LENGTH))
+    return text[: footer.start()] if footer else text
+
+
+def past_a_stamp(text: str) -> str:
+    """Return a normalized text without the date or the case's number in front of it."""
+    return _STAMPS.sub("", text)
+
+
+def join_broken_words(text: str) -> str:
+    """Take each hyphen before a space for a line's end, though it may be a dash: "sentenca- extincao"."""
+    return _BROKEN_WORD.sub("", text)

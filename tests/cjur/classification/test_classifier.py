@@ -48,6 +48,16 @@ def test_a_local_phrase_comes_before_the_text_rules_and_after_the_code():
     assert classify("Pleito acolhido", 220, table=NATIONAL_TABLE, phrases=phrases).outcome == "IMPROCEDENTE"
 
 
+@pytest.mark.parametrize("stamp", ["Autos nº 0001234-56.2020.8.26.0100.", "12 de março de 2024 às 14h32 -"])
+def test_a_local_phrase_finds_a_sentence_past_a_stamp_and_hides_none(stamp):
+    phrases = Phrases(
+        (Phrase("Pleito acolhido", Outcome.PROCEDENTE), Phrase("Despejo", Outcome.NAO_SENTENCA))
+    )
+    texts = [f"{stamp} Pleito acolhido", f"{stamp} Despejo - Julgo improcedente o pedido."]
+    rules = [classify(text, None, table=NATIONAL_TABLE, phrases=phrases).rule for text in texts]
+    assert rules == ["frase.1", "dispositivo.merito"]
+
+
 def test_the_built_in_codes_are_those_of_the_national_table(shared):
     def rows(name):
         return csv.DictReader((shared / "cjur" / name).read_text(encoding="utf-8").splitlines())

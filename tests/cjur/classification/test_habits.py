@@ -13,6 +13,7 @@ VERB = re.compile(
     r"(?= (?!de\b|que\b))",
     re.IGNORECASE,
 )
+SYLLABLE = re.compile(r"(?<=[a-z][aeiou])(?=[bcdfgjlmnprstv][aeiou][a-z])", re.IGNORECASE)
 
 
 def _replacing(pattern, replacement):
@@ -37,6 +38,12 @@ HABITS = {
     "a date in words": "Em 1º de março de 2024: {}".format,
     "the case's number": "Autos nº 0001234-56.2020.8.26.0100. {}".format,
     "both": "2024-03-12 14h32 | Processo: 0001234-56.2020.8.26.0100 {}".format,
+    "the lawyers": "{} - ADV: [NOME] (OAB 123456/SP), [NOME] (OAB 1234/SP)".format,
+    "the lawyers, on appeal": "{} - Advs: [NOME] (OAB: 123456/SP) - [NOME] (OAB: 1234/SP)".format,
+    "the document's id": lambda text: f"{text.rstrip('.')} (ID 123456)",
+    "a signature": lambda text: (
+        f"{text.rstrip('.')}. Documento assinado digitalmente na forma da Lei 11.419/06."
+    ),
 }
 
 
@@ -67,10 +74,45 @@ def test_a_habit_changes_no_outcome(habit):
         ("Cancelo a distribuição (CPC 290).", "EXTINCAO_SEM_MERITO"),
         ("Homologo a transação (CPC, art. 932, I).", "NAO_SENTENCA"),
         ("Em 12/03/2020, julgado procedente o pedido.", "NAO_SENTENCA"),
+        (
+            "Vistos. Advogado: [NOME] (OAB 1/SP). Julgo extinto o feito. [NOME] (OAB 2/SP)",
+            "EXTINCAO_SEM_MERITO",
+        ),
     ],
 )
 def test_words_that_matter_are_kept(text, outcome):
     assert read_text(text).outcome == outcome
+
+
+def _in_a_column(text, width):
+    """End each line in a hyphen, between two syllables."""
+    lines, rest = [], text
+    while cut := SYLLABLE.search(rest, width):
+        lines.append(rest[: cut.start()])
+        rest = rest[cut.start() :]
+    return "-\n".join([*lines, rest])
+
+
+@pytest.mark.parametrize("width", [12, 25, 40])
+def test_a_sentence_still_alerts_when_a_pdf_breaks_its_words(width):
+    broken = [_in_a_column(text, width) for text, outcome in WORDINGS if outcome != "NAO_SENTENCA"]
+    assert sum("-\n" in text for text in broken) > 100
+    assert [text for text in broken if not read_text(text).alerts] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("Acordo homo-\nlogado", "dispositivo.palavra_partida"),
+        ("ACORDO HOMO-<br>LOGADO", "dispositivo.palavra_partida"),
+        ("Inde- firo a petição ini- cial. Intime- se.", "dispositivo.palavra_partida"),
+        ("Publicado: inde- firo a petição ini- cial.", "publicacao"),
+        ("Sentença- Procedência", "titulo.merito"),
+        ("Defiro o pra- zo. Cite- se.", "sem_dispositivo"),
+    ],
+)
+def test_a_hyphen_that_may_be_a_dash_makes_no_sentence_and_hides_none(text, rule):
+    assert read_text(text).rule == rule
 
 
 def test_an_aside_that_is_never_closed_hides_no_ruling():
