@@ -27,7 +27,7 @@ UNITS = {
     "asides": "rejeito, pois, nos termos do art. 487, I, do CPC, este pedido,contra Alfa S.A. e ",
     "open asides": "julgo, com base no art. 1, I, 2, 3, ",
     "participles": "fica o processo julgado ",
-    "broken words": "publicado: os embargos da re e os embargos opostos pelo au- tor. ",
+    "broken words": "sem embargos e os embargos da re au- tor ",
     "footers": " - ADV: a b (OAB 1), c d (OAB 2)",
     "one word": "a",
     "open tags": "<a ",

@@ -65,6 +65,14 @@ def test_whatever_would_alert_today_is_listed_once(court, api, text, doubts):
     assert api.get(f"/api/v1/cjur/processamentos/{row.pk}/").json()["revisao"]["duvidas"] == doubts
 
 
+def test_a_doubt_that_older_rules_listed_is_not_listed_again(court, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr("cjur.policy.TEXT_RULES_VERSION", 1)
+        court.treat(DOUBTFUL, movimentacao_id="same"), court.treat(DOUBTFUL, movimentacao_id="same")
+    assert ": 1. Sent to review: 0." in reread()
+    assert listed() == {"e1": ["resultado_nao_informado"]}
+
+
 def test_a_dry_run_prints_the_misses_and_lists_none(court):
     court.miss()
     printed = reread("--dry-run")
