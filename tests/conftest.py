@@ -2,6 +2,7 @@ import gc
 from pathlib import Path
 
 import pytest
+from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -34,6 +35,12 @@ def pytest_collection_finish():
     """Modules never become garbage, and searching them over and over is slow."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Roles do the work of Django's permissions, so a flushed database need not get those back."""
+    assert post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 @pytest.fixture(scope="session")
