@@ -11,8 +11,9 @@ from cjur.classification.announcements import GIVEN, LATER_STAGE
 from cjur.classification.claims import DEFENDANT
 from cjur.classification.grounds import DECLARATION, IN_PART, words
 from cjur.classification.outcomes import Outcome, Reading
-from cjur.classification.roundabout import PARTICIPLE
+from cjur.classification.roundabout import PARTICIPLE, is_done_to
 from cjur.classification.titles import IN_THE_PAST, read_title
+from cjur.classification.typing_habits import before_a_date
 
 _UNREAD = Reading(Outcome.NAO_SENTENCA, "titulo.nao_lido", unstated=True)
 
@@ -32,6 +33,16 @@ _SUBJECT_FIRST = re.compile(
     rf"{_SUBJECT}(?:(?:foi|foram) )?(?:\w+mente )?{PARTICIPLE}"
     rf"(?P<result> (?:{IN_PART} )?(?:im)?procedentes?)?"
 )
+# With the claim as its only other word, a participle says what a judge's verb would: "Inicial rejeitada".
+_THE_CLAIM = (
+    r"(?:[oa]s? )?(?P<claim>(?:peticao )?inicial|pedidos|pretensao|acao|demanda)"
+    r"(?: (?:inicia(?:l|is)|autora(?:l|is)|d[oa] (?:parte )?autora?))?"
+)
+_DONE_OR_BARRED = rf"(?:{IN_PART} )?(?:{PARTICIPLE}|prescrit[oa]s?)(?: {IN_PART})?"
+_SAID_OF_THE_CLAIM = [
+    re.compile(rf"{_THE_CLAIM} (?:(?:foi|foram|esta) )?{_DONE_OR_BARRED}\.?"),
+    re.compile(rf"(?:(?:foi|foram|esta) )?{_DONE_OR_BARRED} {_THE_CLAIM}\.?"),
+]
 # A court that calls it a decision may mean an appeal's, or one along the way.
 _CALLED_A_DECISION = re.compile(
     rf"(?:{GIVEN} )?decisao (?:final |definitiva )?"
@@ -77,9 +88,19 @@ def read_news(title: str) -> Reading | None:
         return _UNREAD
     if called := _CALLED_A_DECISION.match(title):
         return _UNREAD if _read_restated(f"sentenca {title[called.end() :]}") else None
-    if _CONDEMNED.match(title):
+    if _CONDEMNED.match(title) or _is_said_of_the_claim(before_a_date(first.partition(" - ")[0])):
+        return IN_THE_PAST
+    # The date may be an old one, or one to come: "Prescrição em 12/03/2030".
+    if (undated := read_title(before_a_date(title))) and undated.alerts:
         return IN_THE_PAST
     return next(filter(None, map(_read_restated, _in_a_dockets_words(title))), None)
+
+
+def _is_said_of_the_claim(act: str) -> bool:
+    if not (said := next(filter(None, (order.fullmatch(act) for order in _SAID_OF_THE_CLAIM)), None)):
+        return False
+    article = "os" if said["claim"] == "pedidos" else "a"
+    return not said["done"] or is_done_to(said["done"], f"{article} {said['claim']}")
 
 
 def _in_a_dockets_words(title: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ The same words note what was ruled before, or rule in advance, so they only call
 
 import re
 
+from cjur.classification import orders
 from cjur.classification.citations import LEAD_LENGTH
 from cjur.classification.grounds import IN_PART, words
 from cjur.classification.verbs import READERS
@@ -51,6 +52,11 @@ def is_done(said: re.Match[str]) -> bool:
     return _rules(said, _DONE[said["done"]], f"{said['subject'] or ''}{said['clause']}")
 
 
+def is_done_to(done: str, subject: str) -> bool:
+    """Tell the same of a PARTICIPLE's stem and its subject, where no other word stands by them."""
+    return _would_rule("", _DONE[done], f" {subject}")
+
+
 def is_said(said: re.Match[str]) -> bool:
     """Tell whether a match of BY_ANOTHER_VERB would be a sentence with the usual verb next to its object."""
     return _rules(said, said["usual"] or _SYNONYMS.get(said["synonym"], "declaro"), said["clause"])
@@ -61,6 +67,12 @@ def names_the_fee(said: re.Match[str]) -> bool:
 
 
 def _rules(said: re.Match[str], verb: str, clause: str) -> bool:
-    lead = said.string[max(0, said.start() - LEAD_LENGTH) : said.start()]
-    reading = READERS[verb](clause, f"{lead}{verb}{clause}")
-    return reading is not None and reading.rule not in HINTS
+    return _would_rule(said.string[max(0, said.start() - LEAD_LENGTH) : said.start()], verb, clause)
+
+
+def _would_rule(lead: str, verb: str, clause: str) -> bool:
+    restated = f"{lead}{verb}{clause}"
+    if (reading := READERS[verb](clause, restated)) and reading.rule not in HINTS:
+        return True
+    on_the_claim = orders.ON_THE_CLAIM.match(restated, len(lead))
+    return on_the_claim is not None and orders.decides_the_claim(on_the_claim)

@@ -14,6 +14,7 @@ _STAMP = (
     r"|(?:processo|proc|autos)(?: digital| eletronico)?(?: n(?:o|umero)?)?[ .:]{1,3}(?:o )?\d[\d/-]{9,24}"
 )
 _STAMPS = re.compile(rf"^(?:(?:{_STAMP})[ .:|-]{{1,3}}){{1,3}}")
+_CLOSING_DATE = re.compile(rf"(?:,? em|,)? \(?(?:{_DATE})(?:{_TIME})?\)?\.?$")
 # What a gazette or a court's system adds below the act.
 _FOOTER = re.compile(
     r"(?:(?: - |(?<=[.)]) )adv(?:s|ogad[oa]s?)?\.?:(?:[,; -]+[a-z\[][a-z'\[\] ]{2,60}\(oab\b[^()]{0,30}\))+"
@@ -63,6 +64,11 @@ def even_out(text: str) -> str:
 def past_a_stamp(text: str) -> str:
     """Return a normalized text without the date or the case's number in front of it."""
     return _STAMPS.sub("", text)
+
+
+def before_a_date(title: str) -> str:
+    """Return a title without the date that ends it: "desistencia em 12/03/2026"."""
+    return _CLOSING_DATE.sub("", title)
 
 
 def join_broken_words(text: str) -> str:

@@ -77,6 +77,11 @@ def test_plain_titles_are_sentences(text, outcome):
         ("Embargos de terceiro extintos sem resolução do mérito", "no_passado"),
         ("Termo de acordo entre as partes homologado", "no_passado"),
         ("Petição inicial liminarmente indeferida", "no_passado"),
+        ("Inicial rejeitada", "no_passado"),
+        ("Rejeitada a petição inicial em 12/03/2026", "no_passado"),
+        ("Pedidos do autor acolhidos em parte", "no_passado"),
+        ("Pretensão prescrita", "no_passado"),
+        ("Está prescrita a ação.", "no_passado"),
         ("Prescrição decretada", "no_passado"),
         ("Réu absolvido", "no_passado"),
         ("Réu condenado", "no_passado"),
@@ -118,6 +123,14 @@ def test_other_news_of_a_sentence_is_left_for_a_person(text, rule):
         "Exceção de pré-executividade julgada improcedente",
         "Liminar em mandado de segurança concedida",
         "Ação a ser julgada procedente",
+        "Inicial acolhida",
+        "Inicial rejeitada. Apela o autor.",
+        "Pedido acolhido",
+        "Pedidos indeferidos",
+        "Medicamento prescrito",
+        "Parcelas prescritas",
+        "Ação não prescrita",
+        "Pretensão prescrita - Inocorrência",
         "Réu condenado em multa por litigância de má-fé",
         "Publicado Despacho em 12/03/2024",
         "Publicada sentença de embargos de declaração",
@@ -129,6 +142,16 @@ def test_other_news_of_a_sentence_is_left_for_a_person(text, rule):
 )
 def test_what_is_no_news_of_one_alerts_nobody(text):
     assert not read_text(text).alerts
+
+
+@pytest.mark.parametrize(
+    "date", [" 12/03/2026", " em 12/03/2026 às 14:30.", " (2026-03-12)", ", em 12 de março de 2026"]
+)
+def test_a_date_after_a_bare_title_leaves_it_for_a_person(date):
+    titles = ["Desistência", "Perda do objeto", "Prescrição intercorrente", "Segurança", "Processo julgado"]
+    assert {read_text(title + date).rule for title in titles} == {"titulo.no_passado"}
+    others = ["Conclusos para julgamento", "Pedido de desistência", "Sentença cumprida", "Acórdão"]
+    assert [title for title in others if read_text(title + date).alerts] == []
 
 
 @pytest.mark.parametrize(
