@@ -165,6 +165,17 @@ def test_a_backlog_that_runs_past_midnight_publishes_its_day_without_a_pause(db,
     assert [event["data"]["day"] for event in published("slc.audit")] == ["2027-03-01"]
 
 
+@pytest.mark.parametrize(("written_meanwhile", "left"), [(2, 2), (3, 0)])
+def test_it_pauses_only_with_a_batch_or_less_left(db, clock, monkeypatch, written_meanwhile, left):
+    monkeypatch.setattr(sealing, "BATCH_SIZE", 2)
+    write(clock, 3)
+    assert sealing.seal_next(now=clock.now)
+    write(clock, written_meanwhile)
+    seal(clock)
+    assert Entry.objects.filter(pk__gt=sealing.head().last_id).count() == left
+    assert not sealing.seal_next(now=clock.now)
+
+
 @pytest.mark.parametrize("table", ["audit_seal", "audit_dailyseal"])
 def test_raw_sql_cannot_remove_a_seal(ids, table):
     with pytest.raises(IntegrityError, match="never changed"):

@@ -75,13 +75,19 @@ def seal_next(*, now: datetime) -> int:
             return 1
     horizon.delete()
     published = _publish_days(latest, before=horizon.taken_at, now=now)
-    # A day that ended while this horizon was being sealed needs a new one.
-    return published or int(clock.day_of(horizon.taken_at) < clock.day_of(now))
+    # A day that ended while this horizon was being sealed needs a new one, and so does a new backlog.
+    day_ended = clock.day_of(horizon.taken_at) < clock.day_of(now)
+    return published or int(day_ended or _last_id_drawn() - horizon.last_id > BATCH_SIZE)
 
 
 def _take_horizon(now: datetime) -> Horizon:
-    [(last_id,)] = db.query(_LAST_ID_DRAWN)
+    last_id = _last_id_drawn()
     return Horizon.objects.create(last_id=last_id, writers=_writers(), taken_at=now)
+
+
+def _last_id_drawn() -> int:
+    [(last_id,)] = db.query(_LAST_ID_DRAWN)
+    return last_id
 
 
 def _writers() -> list[str]:
