@@ -38,10 +38,10 @@ _THE_CLAIM = (
     r"(?:[oa]s? )?(?P<claim>(?:peticao )?inicial|pedidos|pretensao|acao|demanda)"
     r"(?: (?:inicia(?:l|is)|autora(?:l|is)|d[oa] (?:parte )?autora?))?"
 )
-_DONE_OR_BARRED = rf"(?:{IN_PART} )?(?:{PARTICIPLE}|prescrit[oa]s?)(?: {IN_PART})?"
+_DONE_OR_BARRED = rf"(?:(?:foi|foram|esta) )?(?:{IN_PART} )?(?:{PARTICIPLE}|prescrit[oa]s?)(?: {IN_PART})?"
 _SAID_OF_THE_CLAIM = [
-    re.compile(rf"{_THE_CLAIM} (?:(?:foi|foram|esta) )?{_DONE_OR_BARRED}\.?"),
-    re.compile(rf"(?:(?:foi|foram|esta) )?{_DONE_OR_BARRED} {_THE_CLAIM}\.?"),
+    re.compile(rf"{_THE_CLAIM} {_DONE_OR_BARRED}\.?"),
+    re.compile(rf"{_DONE_OR_BARRED} {_THE_CLAIM}\.?"),
 ]
 # A court that calls it a decision may mean an appeal's, or one along the way.
 _CALLED_A_DECISION = re.compile(
@@ -91,7 +91,8 @@ def read_news(title: str) -> Reading | None:
     if _CONDEMNED.match(title) or _is_said_of_the_claim(before_a_date(first.partition(" - ")[0])):
         return IN_THE_PAST
     # The date may be an old one, or one to come: "Prescrição em 12/03/2030".
-    if (undated := read_title(before_a_date(title))) and undated.alerts:
+    undated = before_a_date(title)
+    if undated != title and (reading := read_title(undated)) and reading.alerts:
         return IN_THE_PAST
     return next(filter(None, map(_read_restated, _in_a_dockets_words(title))), None)
 
