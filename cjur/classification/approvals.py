@@ -12,7 +12,7 @@ _AGREED = (
 )
 # What "homologo" may approve. The object named first wins, and None is no sentence.
 _APPROVED = [
-    (r"transacao penal|composicao civil|remissao(?! da multa)", Reading(Outcome.OUTRA, "penal")),
+    (rf"transacao penal|composicao civil|{grounds.REMISSION}", Reading(Outcome.OUTRA, "penal")),
     (r"acordo (?:de (?:nao persecucao|colaboracao|calendari|suspensao|procedimento)|parcial)", None),
     (r"calculos?|laudo|contas?\b|(?:partilha d\w+ )?honorarios|planilha|orcamento|quesitos", None),
     (r"flagrante|arremat|avaliacao|leilao|valor(?! de titulo)|cessao|habilitacao", None),

@@ -23,7 +23,7 @@ from cjur.classification.typing_habits import even_out, join_broken_words
 from cjur.classification.verdicts import ruled_outcome, stated_outcome
 
 # Raise it with any change that can alter a reading: each sentence records the version that read it.
-TEXT_RULES_VERSION = 12
+TEXT_RULES_VERSION = 13
 
 OPENING_LENGTH = 600
 INFERRED = "dispositivo.merito_inferido"

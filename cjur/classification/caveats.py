@@ -50,6 +50,8 @@ STILL_TO_COME = words(
 )
 # A gazette heads every act of a case with its class.
 A_CLASS = re.compile(r"homologacao d[ae] transacao extrajudicial$|extincao consensual")
+# The national table gives this name to a stay (15238). The sentence is "Homologação de Transação" (466).
+A_STAY = "homologacao de acordo ou transacao"
 
 # The verbs of a party, a prosecutor or a member of a panel, who conclude in the same words as a judge.
 ASKS = (
@@ -132,6 +134,8 @@ PART_OF_THE_CASE = words(
     rf"{_AS_TO}[^.]{{0,160}}\.(?:[^.]{{0,20}}\.)?[^.]{{0,60}}\bdemais\b"
     r"(?! (?:pedidos|questoes) (?:\w+ )?prejud| (?:disposic|providenc|formalidad))",
     r"desistencia (?:\w+ ){0,2}(?:quanto|em relacao) a\w* (?:co-? ?rr?e|corre|segund|terceir)",
+    # With no article it is one claim of several (code 12467).
+    r"desistencia de (?:(?:um|parte) dos pedidos|pedido\b(?!.{0,80}\bextin))",
     r"merito,? (?:no particular|nes[st]e (?:ponto|particular))",
     r"exti[^.]{0,60}\b(?:apenas|somente|unicamente|exclusivamente) (?:quanto a|em relacao a|o pedido de)",
     r"devendo [oa] (?:feito|processo|execucao|acao|demanda) (?:continuar|seguir|prosseguir)",

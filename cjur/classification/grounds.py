@@ -95,6 +95,8 @@ INCIDENT = words(
 # The defendant's own claims: the outcome follows the main one.
 SIDE_CLAIM = words(r"reconvenc|contrapost|contra-pedido|denunciacao|lide secundaria|litigancia")
 ENFORCEMENT_OBJECTION = words(r"impugnacao")
+# A juvenile's pardon ends the case, unless it only stays it (code 11395).
+REMISSION = r"remissao(?! da multa|[^.;]{0,60}\bsuspens(?:iva|ao d[oe] (?:processo|procedimento|feito)))"
 _JUVENILE_MEASURE = r"socio ?-? ?educativ"
 CRIMINAL = words(
     r"punibilidade|pretensao punitiva|acao penal|denuncia\b|queixa-? ?crime|querelad|habeas corpus"

@@ -11,12 +11,14 @@ from cjur.classification.claims import object_of_result
 from cjur.classification.clerical import is_clerical
 from cjur.classification.grounds import APPEAL, CASE, IN_PART, PRESCRIPTION, REVIEWED, STATUS, WRIT, words
 from cjur.classification.outcomes import MERITS, Outcome, Reading
+from cjur.classification.typing_habits import before_a_date
 
 TITLE_LENGTH = 260
 MAX_PARTS = 6
 
 IN_THE_PAST = Reading(Outcome.NAO_SENTENCA, "titulo.no_passado", unstated=True)
 PERHAPS_A_HEADNOTE = Reading(Outcome.NAO_SENTENCA, "titulo.de_ementa", unstated=True)
+_ONLY_A_TOPIC = Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
 
 # Dates, event numbers and labels that systems put before the title.
 _PREFIX = re.compile(
@@ -94,7 +96,8 @@ _NAMED = [
             r"|(?:realizada (?:a )?)?(?:transacao penal|composicao civil)$"
             r"|(?:concedid[oa]|denegad[oa]|nao conhecido|concessao|denegacao|nao conhecimento) (?:em parte )?"
             r"(?:d?[oae] )?"
-            r"(?:habeas corpus|remissao(?! da multa))|habeas corpus(?: de oficio)?$|remissao a adolescente"
+            rf"(?:habeas corpus|{grounds.REMISSION})|habeas corpus(?: de oficio)?$"
+            rf"|{grounds.REMISSION} a adolescente"
             r"|composicao civil dos danos$|morte do agente|anistia, graca|retroatividade de lei"
             r"|perdao judicial|retratacao do agente|renuncia do queixoso|prescricao, decadencia ou"
             r"|decadencia ou perempcao"
@@ -187,7 +190,9 @@ def read_title(title: str) -> Reading | None:
         return Reading(Outcome.NAO_SENTENCA, "titulo.sem_efeito")
     is_pending = caveats.STILL_TO_COME.match(following) or is_clerical(following)
     if (caveats.names_a_subject(act) and is_pending) or (following and caveats.A_CLASS.match(act)):
-        return Reading(Outcome.NAO_SENTENCA, "titulo.so_o_assunto", unstated=True)
+        return _ONLY_A_TOPIC
+    if before_a_date(act) == caveats.A_STAY and not (following and _CONFIRMS.match(following)):
+        return _ONLY_A_TOPIC
     if any(map(caveats.HEADNOTE.match, description)) or caveats.BY_A_PANEL.search(title):
         return Reading(Outcome.NAO_SENTENCA, "titulo.recurso")
     if caveats.NEXT_STEP.search(act) or caveats.opens_an_order(act, following):

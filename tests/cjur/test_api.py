@@ -18,7 +18,7 @@ def test_a_processing_is_answered_in_the_specifications_names(court, api_as):
         ("codigo_nacional", 219),
         ("movimentacao_id", "m1"),
         ("ocorrida_em", "2027-03-01T09:00:00-03:00"),
-        ("versao_regra", "codigos.1+texto.12+frases.1"),
+        ("versao_regra", "codigos.1+texto.13+frases.1"),
     }
     assert plain["sentenca"] is None and plain["revisao"] is None
 

@@ -43,7 +43,7 @@ def test_a_version_is_drafted_tried_published_and_rolled_back(court, api):
     assert court.treat("Pleito acolhido").result["tipo"] == "NAO_SENTENCA"
 
     assert [api.post(f"{url}publicar/").status_code for _ in range(2)] == [200, 409]
-    assert court.treat("Pleito acolhido").sentence.rule_version == "codigos.1+texto.12+frases.2"
+    assert court.treat("Pleito acolhido").sentence.rule_version == "codigos.1+texto.13+frases.2"
     assert fresh(missed).result["tipo"] == "NAO_SENTENCA"
 
     assert api.post(f"{url}reverter/").json()["versao"] == 1

@@ -27,7 +27,7 @@ def test_the_hub_gets_four_effects_with_exactly_the_specifications_attributes(co
     for effect in effects:
         assert effect.keys() == ATTRIBUTES
         assert (effect["evento_cjur_id"], effect["cnj"], effect["simulado"]) == ("e1", CNJ, False)
-        assert effect["versoes"] == {"texto": 12, **dict.fromkeys(["codigos", "frases", *STAGES[1:]], 1)}
+        assert effect["versoes"] == {"texto": 13, **dict.fromkeys(["codigos", "frases", *STAGES[1:]], 1)}
     classification, assignment, distribution, notice = (effect["resultado"] for effect in effects)
     assert classification == {
         "tipo": "PROCEDENTE",
@@ -35,7 +35,7 @@ def test_the_hub_gets_four_effects_with_exactly_the_specifications_attributes(co
         "codigo_nacional": 219,
         "movimentacao_id": "m1",
         "ocorrida_em": "2027-03-01T09:00:00-03:00",
-        "versao_regra": "codigos.1+texto.12+frases.1",
+        "versao_regra": "codigos.1+texto.13+frases.1",
         "regra": "codigo.219",
         "prevalece": True,
         "duvidas": [],
