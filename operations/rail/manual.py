@@ -19,6 +19,12 @@ def can_carry(file: File) -> bool:
     return file.state in (File.State.SEALED, File.State.SENDING) and file.transport != TransportName.REST
 
 
+def name_for_a_person(file: File) -> str:
+    """Return the name to save a file under. One that could pay twice gets a name outside the ASLC layout."""
+    must_stay = file.state in outcomes.GIVEN_UP or (can_carry(file) and transmission.may_repeat(file))
+    return _("DO-NOT-SEND_%(name)s") % {"name": file.name} if must_stay else file.name
+
+
 def download(file_id: int, *, actor: Actor, now: datetime) -> bytes:
     """Return a file's bytes. Once an operator holds a file that had not left, it counts as offered."""
     file = File.objects.get(pk=file_id)

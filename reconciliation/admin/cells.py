@@ -45,7 +45,9 @@ def link_to_trace(operation: Any) -> str:
 
 def original(file: File, call: Call) -> HttpResponse:
     # Through the rail, which must know when an operator holds a file that has not left.
-    return attachment(manual.download(file.pk, actor=call.actor, now=call.now), file.name)
+    return attachment(
+        manual.download(file.pk, actor=call.actor, now=call.now), manual.name_for_a_person(file)
+    )
 
 
 def divergences_panel(divergences: Iterable[Divergence]) -> Panel:

@@ -25,7 +25,9 @@ ROWS_SHOWN = 100
 
 
 def download(file: File, call: Call) -> HttpResponse:
-    return attachment(manual.download(file.pk, actor=call.actor, now=call.now), file.name)
+    return attachment(
+        manual.download(file.pk, actor=call.actor, now=call.now), manual.name_for_a_person(file)
+    )
 
 
 def _exchanges(file: File) -> list[Panel]:

@@ -108,7 +108,9 @@ def test_its_file_is_not_given_to_an_operator_to_carry_and_approvers_see_it(
     file = outbound()[-1]
     download = f"/admin/rail/file/{file.pk}/do/download/"
     assert "must not be handed over" in staff("operator").get(download, follow=True).text
-    assert staff("auditor").get(download).content == bytes(file.content)
+    copy = staff("auditor").get(download)
+    assert copy.content == bytes(file.content)
+    assert f'"DO-NOT-SEND_{file.name}"' in copy["Content-Disposition"]
     approver, listed = staff("approver"), "/admin/rail/transfer/?contradicted__exact=1"
     assert listed in approver.get("/admin/").text
     assert str(reissue.pk) in approver.get(listed).text
