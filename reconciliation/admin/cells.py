@@ -9,14 +9,13 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from operations.rail import manual
+from operations.rail.admin.files import download
 from operations.rail.models import DeadLetter, File
 from reconciliation import selectors
 from reconciliation.models import Divergence, Line, Share
 from slc.kernel.admin.columns import brl, state_badge
 from slc.kernel.admin.commands import Call
 from slc.kernel.admin.panels import Panel, Tone, link, link_to
-from slc.kernel.api.views import attachment
 
 ROWS_SHOWN = 100
 
@@ -45,9 +44,7 @@ def link_to_trace(operation: Any) -> str:
 
 def original(file: File, call: Call) -> HttpResponse:
     # Through the rail, which must know when an operator holds a file that has not left.
-    return attachment(
-        manual.download(file.pk, actor=call.actor, now=call.now), manual.name_for_a_person(file)
-    )
+    return download(file, call)
 
 
 def divergences_panel(divergences: Iterable[Divergence]) -> Panel:
