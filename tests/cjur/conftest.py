@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from cjur import reviews
@@ -13,6 +15,14 @@ def hub(court, settings, tmp_path):
     with simulator, Server(simulator, token="control", hub_credential="service-credential") as server:
         settings.SLC_HUB_URL, settings.SLC_HUB_CREDENTIAL = f"{server.url}/hub/", "service-credential"
         yield server.hub
+
+
+@pytest.fixture
+def reference_rows(shared):
+    def read(name):
+        return list(csv.DictReader((shared / "cjur" / name).read_text(encoding="utf-8").splitlines()))
+
+    return read
 
 
 @pytest.fixture

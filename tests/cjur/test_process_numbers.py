@@ -1,13 +1,9 @@
-import csv
-
 from cjur import process_numbers
 from tests.cjur.court import CNJ
 
 
-def test_the_sample_numbers_get_their_verdicts(shared):
-    rows = list(
-        csv.DictReader((shared / "cjur" / "cnj_numeros.csv").read_text(encoding="utf-8").splitlines())
-    )
+def test_the_sample_numbers_get_their_verdicts(reference_rows):
+    rows = reference_rows("cnj_numeros.csv")
     assert len(rows) == 62
     verdicts = [(row["numero"], process_numbers.parse(row["numero"]) is not None) for row in rows]
     assert verdicts == [(row["numero"], row["valid"] == "true") for row in rows]

@@ -1,4 +1,3 @@
-import csv
 import html
 import inspect
 import re
@@ -290,14 +289,11 @@ def test_the_ruling_is_found_at_the_end_of_a_megabyte():
     )
 
 
-def test_the_national_docket_wordings_read_as_their_codes(shared):
-    def rows(name):
-        return list(csv.DictReader((shared / "cjur" / name).read_text(encoding="utf-8").splitlines()))
-
-    outcomes = {row["code"]: row["outcome"] for row in rows("tpu_julgamento.csv")}
+def test_the_national_docket_wordings_read_as_their_codes(reference_rows):
+    outcomes = {row["code"]: row["outcome"] for row in reference_rows("tpu_julgamento.csv")}
     templates = {
         row["code"]: re.sub(r"#\{[^}]*\}", "[NOME]", row["display_template"])
-        for row in rows("tpu_movimentos.csv")
+        for row in reference_rows("tpu_movimentos.csv")
         if row["display_template"]
     }
     assert len(templates) > 600

@@ -1,4 +1,3 @@
-import csv
 import io
 
 import pytest
@@ -58,16 +57,12 @@ def test_a_local_phrase_finds_a_sentence_past_a_stamp_and_hides_none(stamp):
     assert rules == ["frase.1", "dispositivo.merito"]
 
 
-def test_the_built_in_codes_are_those_of_the_national_table(shared):
-    def rows(name):
-        return csv.DictReader((shared / "cjur" / name).read_text(encoding="utf-8").splitlines())
-
-    judgments = {int(row["code"]): row["outcome"] for row in rows("tpu_julgamento.csv")}
+def test_the_built_in_codes_are_those_of_the_national_table(reference_rows):
+    judgments = {int(row["code"]): row["outcome"] for row in reference_rows("tpu_julgamento.csv")}
     ours = {code: outcome for outcome, codes in NATIONAL_TABLE.julgamentos.items() for code in codes}
     assert ours == judgments
-    assert NATIONAL_TABLE.outros_atos == {int(row["code"]) for row in rows("tpu_movimentos.csv")} - set(
-        judgments
-    )
+    movements = {int(row["code"]) for row in reference_rows("tpu_movimentos.csv")}
+    assert NATIONAL_TABLE.outros_atos == movements - set(judgments)
 
 
 def _evaluate(path, *flags):

@@ -1,7 +1,5 @@
 """A feed may send a movement's national name for its text, alone or below its headings."""
 
-import csv
-
 import pytest
 
 from cjur.classification.by_text import read_text
@@ -10,9 +8,8 @@ from cjur.classification.codes import NATIONAL_TABLE
 
 
 @pytest.fixture
-def movements(shared):
-    lines = (shared / "cjur" / "tpu_movimentos.csv").read_text(encoding="utf-8").splitlines()
-    return {int(row["code"]): row for row in csv.DictReader(lines)}
+def movements(reference_rows):
+    return {int(row["code"]): row for row in reference_rows("tpu_movimentos.csv")}
 
 
 def _names(movements, code):
